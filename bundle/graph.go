@@ -1,0 +1,133 @@
+package bundle
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle/internal/layout"
+	"github.com/firstgate/firstgate/bundle/internal/logscan"
+)
+
+// AllNamespaces stands for every namespace. Cluster-scoped objects are in the namespace "".
+const AllNamespaces = "*"
+
+// Kind is an API group and a kind in it. The version is left out: a dump's often differs from a reference's.
+type Kind struct{ Group, Name string }
+
+func (k Kind) String() string {
+	if k.Group == "" {
+		return k.Name
+	}
+	return k.Name + "." + k.Group
+}
+
+func (k Kind) resource() string { return layout.Resource(k.Group, k.Name) }
+
+func kindFrom(apiVersion, name string) Kind {
+	group, _, found := strings.Cut(apiVersion, "/")
+	if !found || (group == "events.k8s.io" && name == "Event") { // the same events, served twice
+		group = ""
+	}
+	return Kind{strings.Clone(group), strings.Clone(name)}
+}
+
+type key struct {
+	kind            Kind
+	namespace, name string
+}
+
+// Graph is the objects and logs of one cluster.
+type Graph struct {
+	bundle  *Bundle
+	cluster string
+	home    home
+
+	objects map[key]*Object
+	// lists are keyed by kind and namespace, and sorted by name.
+	lists   map[key][]*Object
+	skipped map[key]bool
+	logs    []*Log
+	logsIn  map[string][]*Log
+	listed  map[layout.Scope]bool
+	lost    []layout.Scope
+	events  func() map[key][]*Object
+}
+
+func newGraph(b *Bundle, cluster string, h home) *Graph {
+	g := &Graph{
+		bundle: b, cluster: cluster, home: h, objects: map[key]*Object{}, lists: map[key][]*Object{},
+		skipped: map[key]bool{}, listed: map[layout.Scope]bool{},
+	}
+	g.events = sync.OnceValue(g.indexEvents)
+	return g
+}
+
+// Root says which side the cluster is on: "management", "guest", or a collector's name for a third one.
+func (g *Graph) Root() string {
+	if g.guest() {
+		return "guest"
+	}
+	return cmp.Or(g.cluster, "management")
+}
+
+func (g *Graph) guest() bool {
+	return strings.HasPrefix(g.cluster, layout.Guest) || strings.HasPrefix(g.cluster, layout.Workload)
+}
+
+// Get returns one object, or nil. Coverage tells whether that means that there is none.
+func (g *Graph) Get(kind Kind, namespace, name string) *Object {
+	return g.objects[key{kind, namespace, name}]
+}
+
+// List returns the objects of a kind, sorted by namespace and name.
+func (g *Graph) List(kind Kind, namespace string) []*Object {
+	return slices.Clone(g.lists[key{kind: kind, namespace: namespace}])
+}
+
+// Kinds lists the kinds that have objects in a namespace.
+func (g *Graph) Kinds(namespace string) []Kind {
+	var kinds []Kind
+	for id := range maps.Keys(g.lists) {
+		if id.namespace == namespace {
+			kinds = append(kinds, id.kind)
+		}
+	}
+	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Compare(a.String(), b.String()) })
+	return kinds
+}
+
+func (b *Bundle) captureTime() time.Time {
+	if !b.stamp.IsZero() {
+		return b.stamp
+	}
+	var latest time.Time
+	see := func(t time.Time) {
+		if t.After(latest) {
+			latest = t
+		}
+	}
+	for _, g := range b.Graphs() {
+		for _, o := range g.objects {
+			see(o.Created())
+			for _, c := range o.Conditions() {
+				see(c.Since)
+			}
+			if o.Kind == eventKind {
+				see(eventOf(o).Last)
+			}
+		}
+	}
+	near := latest
+	for _, g := range b.Graphs() {
+		for _, log := range g.logs {
+			for _, line := range log.result.Tail {
+				see(logscan.TimeOf(line.Text, near))
+			}
+		}
+	}
+	return latest
+}

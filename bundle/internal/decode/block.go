@@ -1,0 +1,195 @@
+package decode
+
+import "strings"
+
+// block reads the block-style YAML that Kubernetes tools print, many times faster than the
+// library. It gives up on anything else (comments, flow style, anchors, tags, tabs, errors),
+// and the library then decides.
+type block struct {
+	out      *writer
+	selected selection
+	maxDepth int
+
+	rest   string // the lines after the current one
+	line   int
+	raw    string // the current line
+	indent int    // where text starts; -1 at the end
+	text   string
+}
+
+// readBlock converts one object, which with item set is the single entry of a sequence.
+func readBlock(source string, line int, item bool, selected selection, maxDepth int) (*writer, bool) {
+	if hasUnicodeBreak(source) {
+		return nil, false
+	}
+	b := block{out: &writer{}, selected: selected, maxDepth: maxDepth, rest: source, line: line - 1}
+	b.advance()
+	b.skipBlank()
+	if item {
+		if !isEntry(b.text) {
+			return nil, false
+		}
+		b.enter()
+	}
+	ok := b.indent >= 0 && b.mapping(0, "")
+	return b.out, ok && b.indent < 0
+}
+
+// hasUnicodeBreak finds what YAML 1.1 takes for the end of a line, beyond "\n".
+func hasUnicodeBreak(s string) bool {
+	return strings.IndexByte(s, '\r') >= 0 ||
+		(strings.IndexByte(s, 0xc2) >= 0 && strings.Contains(s, "\u0085")) ||
+		(strings.IndexByte(s, 0xe2) >= 0 && (strings.Contains(s, "\u2028") || strings.Contains(s, "\u2029"))) ||
+		(strings.IndexByte(s, 0xef) >= 0 && strings.Contains(s, "\ufeff"))
+}
+
+func (b *block) advance() {
+	b.line++
+	if b.rest == "" {
+		b.raw, b.text, b.indent = "", "", -1
+		return
+	}
+	b.raw, b.rest = cutLine(b.rest)
+	b.indent = indentOf(b.raw)
+	b.text = b.raw[b.indent:]
+}
+
+func cutLine(s string) (line, rest string) {
+	if i := strings.IndexByte(s, '\n'); i >= 0 {
+		return s[:i], s[i+1:]
+	}
+	return s, ""
+}
+
+func indentOf(line string) int {
+	n := 0
+	for n < len(line) && line[n] == ' ' {
+		n++
+	}
+	return n
+}
+
+// skipBlank moves to the next line with text, and counts the lines that it passed.
+func (b *block) skipBlank() (skipped int) {
+	for ; b.indent >= 0 && b.text == ""; skipped++ {
+		b.advance()
+	}
+	return skipped
+}
+
+func isEntry(text string) bool { return text == "-" || strings.HasPrefix(text, "- ") }
+
+// enter steps over the dash of a sequence entry.
+func (b *block) enter() {
+	n := 1 + indentOf(b.text[1:])
+	b.indent += n
+	b.text = b.text[n:]
+}
+
+func (b *block) mapping(depth int, parent string) bool {
+	if depth >= b.maxDepth {
+		return false
+	}
+	indent := b.indent
+	b.out.open('{', b.line)
+	for b.indent == indent {
+		key, value, ok := splitKey(b.text)
+		if !ok {
+			return false
+		}
+		muted := b.out.muted
+		if depth < 2 && !muted {
+			b.out.muted = !b.selected(parent, key)
+		}
+		b.out.key(key)
+		if !b.value(value, indent, depth, key) {
+			return false
+		}
+		b.out.muted = muted
+		b.skipBlank()
+	}
+	b.out.close('}')
+	return b.indent < indent
+}
+
+// value reads what follows "key:", on that line or below it.
+func (b *block) value(text string, indent, depth int, key string) bool {
+	if text != "" {
+		return b.scalar(text, indent)
+	}
+	line := b.line
+	b.advance()
+	b.skipBlank()
+	switch {
+	case b.indent >= indent && isEntry(b.text):
+		return b.sequence(depth + 1)
+	case b.indent > indent:
+		return key != "" && b.mapping(depth+1, key)
+	}
+	b.out.raw("null", line)
+	return true
+}
+
+func (b *block) sequence(depth int) bool {
+	if depth >= b.maxDepth {
+		return false
+	}
+	indent := b.indent
+	b.out.open('[', b.line)
+	for b.indent == indent && isEntry(b.text) {
+		b.enter()
+		var ok bool
+		switch _, _, isKey := splitKey(b.text); {
+		case b.text == "":
+		case isEntry(b.text):
+			ok = b.sequence(depth + 1)
+		case isKey:
+			ok = b.mapping(depth+1, "")
+		default:
+			ok = b.scalar(b.text, indent)
+		}
+		if !ok {
+			return false
+		}
+		b.skipBlank()
+	}
+	b.out.close(']')
+	return b.indent <= indent
+}
+
+// splitKey takes "key: value" apart. A quoted key must be free of escapes.
+func splitKey(text string) (key, value string, ok bool) {
+	if text == "" {
+		return "", "", false
+	}
+	var colon int
+	if quote := text[0]; quote == '"' || quote == '\'' {
+		colon = strings.IndexByte(text[1:], quote) + 2
+		if colon < 2 || keyEnd(text[colon:]) != 0 {
+			return "", "", false
+		}
+		key = text[1 : colon-1]
+		ok = strings.IndexByte(key, '\\') < 0
+	} else {
+		if colon = keyEnd(text); colon <= 0 {
+			return "", "", false
+		}
+		key = text[:colon]
+		ok = startsPlain(key) && key[colon-1] != ' ' && key != "<<" && !hasCommentOrTab(key)
+	}
+	value = text[colon+1:]
+	return key, value[indentOf(value):], ok
+}
+
+// keyEnd finds the first colon that is followed by a space or the end of the line.
+func keyEnd(text string) int {
+	for from := 0; ; {
+		i := strings.IndexByte(text[from:], ':')
+		if i < 0 {
+			return -1
+		}
+		if from += i + 1; from == len(text) || text[from] == ' ' {
+			return from - 1
+		}
+	}
+}

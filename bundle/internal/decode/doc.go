@@ -1,0 +1,105 @@
+// Package decode splits YAML and JSON files into objects, and gives each as JSON
+// in which every value still knows its line.
+//
+// Splitting checks the syntax and takes out an object's identity. The rest is decoded
+// when it is first asked for.
+package decode
+
+import (
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// Doc is one object.
+type Doc struct {
+	// Outline is JSON that holds at least the object's identity.
+	Outline string
+	// List is the apiVersion and kind of the list that held it, for items that have none.
+	List Type
+	// Source is the object's own text, which starts on line Line of its file.
+	Source string
+	Line   int
+
+	decode func() *writer
+	once   sync.Once
+	json   string
+	marks  []mark
+}
+
+// Type is an apiVersion and a kind.
+type Type struct{ APIVersion, Kind string }
+
+func typeOf(json string) Type {
+	return Type{gjson.Get(json, "apiVersion").Str, gjson.Get(json, "kind").Str}
+}
+
+// isList accepts a list with no kind, and not an object that merely has a field "items".
+func (t Type) isList() bool { return t.Kind == "" || strings.HasSuffix(t.Kind, "List") }
+
+// mark ties the value at an offset in the JSON to its line in the file.
+type mark struct{ offset, line int }
+
+// JSON returns the whole object.
+func (d *Doc) JSON() string {
+	d.once.Do(func() {
+		if d.decode != nil {
+			out := d.decode()
+			d.json, d.marks = string(out.json), out.marks
+		}
+	})
+	return d.json
+}
+
+// LineAt returns the line in the file of the value that starts at an offset in JSON.
+func (d *Doc) LineAt(offset int) int {
+	json := d.JSON()
+	if len(d.marks) == 0 {
+		return d.Line + strings.Count(json[:min(offset, len(json))], "\n")
+	}
+	return d.marks[max(0, firstMark(d.marks, offset+1)-1)].line
+}
+
+func firstMark(marks []mark, offset int) int {
+	return sort.Search(len(marks), func(i int) bool { return marks[i].offset >= offset })
+}
+
+// Synthesize makes a Doc of JSON that stands for text in some other format, all on one line.
+func Synthesize(json, source string, line int) *Doc {
+	return &Doc{Outline: json, Source: source, Line: line, json: json, marks: []mark{{0, line}}}
+}
+
+// WithoutValues returns a Secret with its identity, labels and key names, and nothing of its source.
+// Annotations go too: last-applied-configuration and others repeat the values.
+func (d *Doc) WithoutValues() *Doc {
+	secret, out := gjson.Parse(d.JSON()), &writer{}
+	copyFields := func(from gjson.Result, names ...string) {
+		for _, name := range names {
+			if value := from.Get(name); value.Exists() {
+				out.key(name)
+				out.raw(value.Raw, d.Line)
+			}
+		}
+	}
+	out.open('{', d.Line)
+	copyFields(secret, "apiVersion", "kind", "type")
+	out.key("metadata")
+	out.open('{', d.Line)
+	copyFields(secret.Get("metadata"), "name", "namespace", "uid", "resourceVersion",
+		"creationTimestamp", "deletionTimestamp", "finalizers", "labels", "ownerReferences")
+	out.close('}')
+	out.key("data")
+	out.open('{', d.Line)
+	for _, field := range []string{"data", "stringData"} {
+		secret.Get(field).ForEach(func(key, _ gjson.Result) bool {
+			out.key(key.String())
+			out.text("", d.Line)
+			return true
+		})
+	}
+	out.close('}')
+	out.close('}')
+	return Synthesize(string(out.json), "", d.Line)
+}

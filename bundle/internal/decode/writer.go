@@ -1,0 +1,117 @@
+package decode
+
+import "regexp"
+
+// writer builds JSON and its marks. While muted it writes nothing.
+type writer struct {
+	json  []byte
+	marks []mark
+	muted bool
+}
+
+func (w *writer) separate() {
+	if n := len(w.json); n > 0 && w.json[n-1] != '{' && w.json[n-1] != '[' && w.json[n-1] != ':' {
+		w.json = append(w.json, ',')
+	}
+}
+
+func (w *writer) begin(line int) {
+	w.separate()
+	w.marks = append(w.marks, mark{len(w.json), line})
+}
+
+func (w *writer) open(bracket byte, line int) {
+	if !w.muted {
+		w.begin(line)
+		w.json = append(w.json, bracket)
+	}
+}
+
+func (w *writer) close(bracket byte) {
+	if !w.muted {
+		w.json = append(w.json, bracket)
+	}
+}
+
+func (w *writer) key(name string) {
+	if !w.muted {
+		w.separate()
+		w.json = append(appendQuoted(w.json, name), ':')
+	}
+}
+
+func (w *writer) raw(json string, line int) {
+	if !w.muted {
+		w.begin(line)
+		w.json = append(w.json, json...)
+	}
+}
+
+func (w *writer) text(s string, line int) {
+	if !w.muted {
+		w.begin(line)
+		w.json = appendQuoted(w.json, s)
+	}
+}
+
+var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
+
+// plain writes an unquoted scalar. What JSON cannot say the same way stays text.
+func (w *writer) plain(s string, line int) {
+	if w.muted {
+		return
+	}
+	switch s {
+	case "", "~", "null", "Null", "NULL":
+		w.raw("null", line)
+	case "true", "True", "TRUE":
+		w.raw("true", line)
+	case "false", "False", "FALSE":
+		w.raw("false", line)
+	default:
+		if s[0] <= '9' && jsonNumber.MatchString(s) {
+			w.raw(s, line)
+		} else {
+			w.text(s, line)
+		}
+	}
+}
+
+// appendQuoted escapes no more than JSON demands, so that text stays close to its source.
+func appendQuoted(dst []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	start := 0
+	for i := range len(s) {
+		c := s[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		dst = append(dst, s[start:i]...)
+		start = i + 1
+		switch c {
+		case '"', '\\':
+			dst = append(dst, '\\', c)
+		case '\n':
+			dst = append(dst, '\\', 'n')
+		default:
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		}
+	}
+	return append(append(dst, s[start:]...), '"')
+}
+
+// selection says which fields of an object's first two levels are written.
+type selection func(parent, key string) bool
+
+func whole(parent, key string) bool { return parent != "metadata" || key != "managedFields" }
+
+func outline(parent, key string) bool {
+	switch parent {
+	case "":
+		return key == "apiVersion" || key == "kind" || key == "metadata" || key == "involvedObject" || key == "regarding"
+	case "metadata":
+		return key == "name" || key == "namespace" || key == "uid" || key == "resourceVersion"
+	}
+	return true
+}

@@ -1,0 +1,80 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+)
+
+// hypershiftDump is `hypershift dump cluster`: the inspect layout, with flat logs and a folder for the guest.
+var hypershiftDump = layout{
+	name: "hypershift-dump",
+	locate: func(parts []string) (Place, bool) {
+		last := len(parts) - 1
+		if parts[last] == "worker.nodes.log" {
+			return Place{Role: Log, Dir: join(parts[:last]), Container: "journal"}, true
+		}
+		dir, rest, ok := cut(parts, "namespaces")
+		if !ok || len(rest) != 5 || join(rest[1:4]) != "core/pods/logs" {
+			return Place{}, false
+		}
+		stem, previous := strings.CutSuffix(strings.TrimSuffix(rest[4], ".log"), "-previous")
+		return Place{Role: Log, Dir: dir, Scope: Scope{Namespace: rest[0]}, Stem: stem, Previous: previous}, true
+	},
+	collects: func(c Census) []Scope {
+		if len(c.Files) > 0 && strings.HasPrefix(c.Files[0].Cluster, Guest) && c.Has("clusteroperators.config.openshift.io", "") {
+			return scopes("", "nodes")
+		}
+		return dumpScopes(c)
+	},
+}
+
+// swept are the kinds that the dump asks for in one call, so that it gets all of them or none.
+var swept = []string{
+	"pods", "configmaps", "events", "services", "endpoints", "persistentvolumeclaims",
+	"deployments.apps", "replicasets.apps", "statefulsets.apps", "daemonsets.apps", "jobs.batch", "cronjobs.batch",
+	"routes.route.openshift.io", "hostedcontrolplanes.hypershift.openshift.io",
+	"controlplanecomponents.hypershift.openshift.io", "awsendpointservices.hypershift.openshift.io",
+	"clusters.cluster.x-k8s.io", "machinedeployments.cluster.x-k8s.io", "machinesets.cluster.x-k8s.io", "machines.cluster.x-k8s.io",
+	"awsclusters.infrastructure.cluster.x-k8s.io", "awsmachines.infrastructure.cluster.x-k8s.io",
+	"azureclusters.infrastructure.cluster.x-k8s.io", "azuremachines.infrastructure.cluster.x-k8s.io",
+}
+
+func dumpScopes(c Census) []Scope {
+	homes := c.Namespaces("hostedclusters.hypershift.openshift.io")
+	if len(homes) == 0 {
+		return nil
+	}
+	kinds, elsewhere := map[string][]string{}, false
+	for _, p := range c.Files {
+		elsewhere = elsewhere || (p.Namespace != "" && !slices.Contains(homes, p.Namespace))
+		if p.Role == Objects && !p.Complete && slices.Contains(swept, p.Resource) && !slices.Contains(kinds[p.Namespace], p.Resource) {
+			kinds[p.Namespace] = append(kinds[p.Namespace], p.Resource)
+		}
+	}
+	var all []Scope
+	for namespace, seen := range kinds {
+		// Every namespace has a ConfigMap, and one where anything runs has more kinds.
+		// Fewer than that is someone's selection, in which absence means nothing.
+		if len(seen) >= 3 && slices.Contains(seen, "configmaps") {
+			all = append(all, scopes(namespace, swept...)...)
+		}
+	}
+	for _, namespace := range homes {
+		if elsewhere {
+			all = append(all, Scope{"nodepools.hypershift.openshift.io", namespace})
+		}
+	}
+	return all
+}
+
+// e2eArtifacts is what HyperShift's end-to-end tests leave beside a dump.
+var e2eArtifacts = layout{name: "hypershift-e2e", locate: func(parts []string) (Place, bool) {
+	name := parts[len(parts)-1]
+	for folder, container := range map[string]string{"machine-console-logs": "console", "machine-journals": "journal"} {
+		if dir, _, ok := cut(parts, folder); ok {
+			host := strings.TrimPrefix(strings.TrimSuffix(name, ".log"), "journal_")
+			return Place{Role: Log, Dir: dir, Container: container, Host: host}, true
+		}
+	}
+	return Place{}, false
+}}

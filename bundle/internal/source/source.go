@@ -1,0 +1,234 @@
+// Package source turns an input (a folder, an archive, a file or a stream) into a
+// sequence of files, in one pass and without writing anything.
+package source
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/firstgate/firstgate/bundle/internal/limit"
+)
+
+// Nested separates an archive's name from a path inside it.
+const Nested = "!/"
+
+// File is one unpacked file. Body is valid only during the visit.
+type File struct {
+	Path string
+	Body *bufio.Reader
+	// Size is a hint for allocation; it is 0 where the packing does not tell.
+	Size int64
+}
+
+// Loss is a part of the input that could not be read.
+type Loss struct {
+	Path string
+	Err  error
+	// Open is set where an unknown number of files went with it.
+	Open bool
+}
+
+// Walker reads inputs. Its limits hold for all of them together.
+type Walker struct {
+	Limits limit.Set
+	// Skip names files that need not be opened.
+	Skip func(path string) bool
+	// Visit reads one file. Its error counts as the loss of that file.
+	Visit func(File) error
+	Lost  func(Loss)
+	// Read is told of input bytes as they are consumed.
+	Read func(n int64)
+
+	unpacked, entries int64
+}
+
+// place says where a stream was found.
+type place struct {
+	path    string
+	size    int64
+	nesting int64
+	// top marks the input itself, whose entries carry no prefix.
+	top bool
+}
+
+func (p place) child(name string, size int64) place {
+	name = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
+	if !p.top {
+		name = p.path + Nested + name
+	}
+	return place{path: name, size: size, nesting: p.nesting + 1}
+}
+
+// Path walks a folder or a file. Only a refusal or cancellation is an error; damage goes to Lost.
+func (w *Walker) Path(ctx context.Context, name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		return w.folder(ctx, name)
+	}
+	return w.file(ctx, file, place{path: filepath.Base(name), size: info.Size(), top: true})
+}
+
+// Stream walks bytes that have no path, under the given name.
+func (w *Walker) Stream(ctx context.Context, name string, r io.Reader) error {
+	return w.stream(ctx, w.counted(r), nil, place{path: name, top: true})
+}
+
+func (w *Walker) folder(ctx context.Context, name string) error {
+	root, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(root, func(full string, entry fs.DirEntry, err error) error {
+		rel, relErr := filepath.Rel(root, full)
+		if relErr != nil || (err != nil && full == root) {
+			return errors.Join(relErr, err)
+		}
+		at := place{top: true}.child(filepath.ToSlash(rel), 0)
+		if err != nil {
+			w.Lost(Loss{Path: at.path, Err: cause(err), Open: true})
+			return nil
+		}
+		target := ""
+		if entry.Type()&fs.ModeSymlink != 0 {
+			target, _ = os.Readlink(full) // an unreadable link is as good as one that stays inside
+		}
+		if read, err := w.admit(ctx, at, entry.Type(), target); !read {
+			return err
+		}
+		file, err := os.Open(full)
+		if err != nil {
+			w.Lost(Loss{Path: at.path, Err: cause(err)})
+			return nil
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil {
+			at.size = info.Size()
+		}
+		if err := w.reserve(at.size); err != nil {
+			return err
+		}
+		return w.file(ctx, file, at)
+	})
+}
+
+// admit decides, alike for folders and archives, whether an entry is read.
+func (w *Walker) admit(ctx context.Context, at place, mode fs.FileMode, target string) (bool, error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	if w.entries++; w.entries > w.Limits.Entries {
+		return false, &limit.Error{Name: limit.Entries, Value: w.Limits.Entries}
+	}
+	switch {
+	case mode.IsDir(), finderLitter(at.path), w.Skip(at.path):
+	case mode&fs.ModeSymlink != 0:
+		// A link that stays inside leads to a file that is read under its own name.
+		if path.IsAbs(target) || strings.HasPrefix(path.Join(path.Dir(at.path), target)+"/", "../") {
+			w.Lost(Loss{Path: at.path, Err: errors.New("is a link that leads out of the input, and was not followed")})
+		}
+	case !mode.IsRegular():
+		w.Lost(Loss{Path: at.path, Err: errors.New("is a pipe, socket or device, and was not read")})
+	default:
+		return true, nil
+	}
+	return false, nil
+}
+
+func finderLitter(name string) bool {
+	base := path.Base(name)
+	return strings.HasPrefix(base, "._") || base == ".DS_Store" || strings.Contains("/"+name, "/__MACOSX/")
+}
+
+func (w *Walker) file(ctx context.Context, file *os.File, at place) error {
+	var seekable io.ReaderAt
+	if at.size > 0 {
+		seekable = file
+	}
+	return w.stream(ctx, w.counted(file), seekable, at)
+}
+
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+
+// stream tells the packing of r by its first bytes and takes it apart.
+func (w *Walker) stream(ctx context.Context, r io.Reader, seekable io.ReaderAt, at place) error {
+	body, _ := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(body)
+	body.Reset(&sticky{ctx: ctx, r: r})
+	head, _ := body.Peek(512) // a read error shows again, to whoever reads on
+
+	codec := codecOf(head)
+	archive := archiveOf(head)
+	if codec == nil && archive == nil && at.top && isTxtar(body) {
+		archive = (*Walker).txtar
+	}
+	var err error
+	switch {
+	case codec == nil && archive == nil:
+		err = w.plain(body, at)
+	case at.nesting > w.Limits.Nesting:
+		err = &limit.Error{Name: limit.Nesting, Value: w.Limits.Nesting}
+	case codec != nil:
+		err = w.decompress(ctx, codec, body, at)
+	default:
+		err = archive(w, ctx, body, seekable, at)
+	}
+	if err == nil || Fatal(err) {
+		return err
+	}
+	w.Lost(Loss{Path: at.path, Err: cause(err), Open: archive != nil || (codec != nil && archiveName(at.path))})
+	return nil
+}
+
+func (w *Walker) plain(body *bufio.Reader, at place) error {
+	if at.top && at.size > 0 {
+		if err := w.reserve(at.size); err != nil {
+			return err
+		}
+	}
+	return w.Visit(File{Path: at.path, Body: body, Size: at.size})
+}
+
+// Fatal tells the errors that end the whole read from those that cost one file.
+func Fatal(err error) bool {
+	if over := (*limit.Error)(nil); errors.As(err, &over) {
+		return over.Name == limit.UnpackedBytes || over.Name == limit.Entries
+	}
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// reserve counts bytes before they are unpacked, so that a refusal is quick.
+func (w *Walker) reserve(n int64) error {
+	if n < 0 || n > w.Limits.UnpackedBytes-w.unpacked {
+		return &limit.Error{Name: limit.UnpackedBytes, Value: w.Limits.UnpackedBytes}
+	}
+	w.unpacked += n
+	return nil
+}
+
+// cause rewords an error for someone who already sees the file's name.
+func cause(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("is truncated: it ends in the middle of its data")
+	}
+	if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
+		return fmt.Errorf("cannot be read: %w", failed.Err)
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package bundle
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle/internal/logscan"
+)
+
+// Pattern selects log lines to keep: those that hold one of the literals, and that Match, if set, accepts.
+// Match sees the line with its quoting undone, on several goroutines. Lines with different keys are kept apart.
+type Pattern struct {
+	ID       string
+	Literals []string
+	Match    func(line string) (key string, ok bool)
+}
+
+// Log is what was kept of one log: its tail, its errors, and the lines that matched a Pattern.
+type Log struct {
+	// Namespace and Pod are empty for a log that is no container's, or that came loose.
+	Namespace, Pod string
+	// Container is "console" or "journal" for the log of a host.
+	Container string
+	Host      string
+	// Previous is set for the output of the container's run before the current one.
+	Previous bool
+
+	graph    *Graph
+	file     *file
+	patterns []Pattern
+	result   logscan.Result
+}
+
+func (l *loader) scan(f *file, r io.Reader) error {
+	log := &Log{file: f}
+	if p := f.place; p.Pod != "" || p.Stem != "" || p.Container != "" {
+		log.Namespace, log.Pod, log.Container, log.Host, log.Previous = p.Namespace, p.Pod, p.Container, p.Host, p.Previous
+	}
+	f.logs = append(f.logs, log)
+	return l.scanInto(log, r, 1)
+}
+
+func (l *loader) scanInto(log *Log, r io.Reader, firstLine int) (err error) {
+	log.patterns = l.options.Patterns
+	log.result, err = l.scanner.Scan(r, firstLine)
+	return err
+}
+
+// Graph returns the cluster that the log is from.
+func (l *Log) Graph() *Graph { return l.graph }
+
+// Beside reports whether the log came with an object: in the same run of a collector, or loose.
+func (l *Log) Beside(o *Object) bool {
+	return l.file.place.Layout == "" || o.file.place.Layout == "" || l.file.home() == o.home
+}
+
+// Tail returns the last lines.
+func (l *Log) Tail() []Line {
+	lines := make([]Line, len(l.result.Tail))
+	for i, line := range l.result.Tail {
+		lines[i] = Line{l, line}
+	}
+	return lines
+}
+
+// Hit is the lines of one log that say the same about the same object.
+type Hit struct {
+	// Pattern is the ID of the pattern that matched. It is empty for lines kept as errors.
+	Pattern, Key string
+	About        Mention
+	Count        int
+	First, Last  Line
+}
+
+// Mention is the object that a controller's line names. A line need not give the kind, or name any.
+type Mention struct{ Kind, Namespace, Name string }
+
+// Is reports whether the mention names the object.
+func (m Mention) Is(o *Object) bool {
+	return o != nil && m.Name == o.Name && m.Namespace == o.Namespace && (m.Kind == "" || m.Kind == o.Kind.Name)
+}
+
+// Hits returns the errors and matches, in the order of their last lines.
+func (l *Log) Hits() []Hit {
+	hits := make([]Hit, len(l.result.Groups))
+	for i, g := range l.result.Groups {
+		hits[i] = Hit{Key: g.Key, About: Mention(g.Subject), Count: g.Count, First: Line{l, g.First}, Last: Line{l, g.Last}}
+		if g.Pattern != logscan.ErrorLine {
+			hits[i].Pattern = l.patterns[g.Pattern].ID
+		}
+	}
+	return hits
+}
+
+// Line is one line of a log, in klog, zap, logrus or plain form.
+type Line struct {
+	log  *Log
+	line logscan.Line
+}
+
+// Log returns the log that holds the line.
+func (l Line) Log() *Log { return l.log }
+
+// Number counts from 1, in the file.
+func (l Line) Number() int { return l.line.Number }
+
+// Text returns the whole line, with the quoting of its values undone.
+func (l Line) Text() string {
+	text, _, _ := strings.Cut(l.line.Text, `,"stacktrace":"`)
+	return logscan.Unescape(text)
+}
+
+// Time returns when the line was written, or the zero time.
+func (l Line) Time() time.Time { return logscan.TimeOf(l.line.Text, l.log.graph.bundle.CapturedAt()) }
+
+// Fatal reports whether the line is a panic, or is logged at a level that ends the program.
+func (l Line) Fatal() bool { return logscan.LevelOf([]byte(l.line.Text)) == logscan.Fatal }
+
+// Failed reports whether the line is logged as an error or worse.
+func (l Line) Failed() bool { return logscan.LevelOf([]byte(l.line.Text)) != logscan.Info }
+
+// Message returns what a structured line says, and its error. Any other line is all message, but for its header.
+func (l Line) Message() (message, failure string) {
+	record := logscan.Parse(l.line.Text)
+	return record.Message, record.Err
+}
+
+// Field returns a value of a structured line.
+func (l Line) Field(name string) string { return logscan.Parse(l.line.Text).Field(name) }
+
+// Cite points at the line, and quotes its message and error.
+func (l Line) Cite() Citation {
+	quote, failure := l.Message()
+	if failure != "" && !strings.Contains(quote, failure) {
+		parts := []string{quote, failure}
+		if text := l.Text(); strings.Index(text, failure) < strings.Index(text, quote) {
+			slices.Reverse(parts)
+		}
+		quote = strings.Trim(strings.Join(parts, " … "), " …")
+	}
+	return Citation{
+		Input: l.log.file.input, File: l.log.file.path, Line: l.line.Number, Quote: strings.TrimSpace(quote),
+		Context:     slices.Concat(l.line.Before, []string{l.line.Text}, l.line.After),
+		ContextLine: l.line.Number - len(l.line.Before),
+	}
+}
