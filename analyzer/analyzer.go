@@ -1,0 +1,115 @@
+// Package analyzer is the engine: it runs packs over a bundle, resolves their gates,
+// assigns blame, and seals the result in a Report. It knows no kind of cluster.
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// Analyzer is a checked set of packs. It is safe for concurrent use.
+type Analyzer struct {
+	packs   []*Pack
+	catalog *catalog
+	kept    sync.Map
+}
+
+// New checks packs against each other. Where two signatures match one text, the earlier pack's wins.
+func New(packs ...*Pack) (*Analyzer, error) {
+	own, err := enginePack()
+	if err != nil {
+		return nil, err
+	}
+	packs = append(slices.Clone(packs), own)
+	c, err := newCatalog(packs)
+	if err != nil {
+		return nil, err
+	}
+	return &Analyzer{packs: packs, catalog: c}, nil
+}
+
+// Wants returns the options under which bundle.Open keeps what the packs read.
+func (a *Analyzer) Wants() bundle.Options {
+	return bundle.Options{Keep: a.keeps, Patterns: a.catalog.patterns()}
+}
+
+func (a *Analyzer) keeps(kind bundle.Kind) bool {
+	if known, ok := a.kept.Load(kind); ok {
+		return known == true
+	}
+	keep := slices.ContainsFunc(a.catalog.kinds, func(pattern string) bool {
+		matched, _ := path.Match(pattern, kind.String()) // patterns are checked at load
+		return matched
+	})
+	a.kept.Store(kind, keep)
+	return keep
+}
+
+// Options adjust one analysis.
+type Options struct {
+	// At replaces the capture time.
+	At time.Time
+}
+
+// Analyze diagnoses every subject in a bundle that was opened with Wants.
+// The same bundle gives the same Report on any machine.
+func (a *Analyzer) Analyze(b *bundle.Bundle, options Options) *Report {
+	c := &Context{bundle: b, catalog: a.catalog, now: cmp.Or(options.At, b.CapturedAt()).UTC(), signs: map[*bundle.Log][]sign{}}
+	for _, pack := range a.packs {
+		if pack.inspect != nil {
+			c.guard("pack "+pack.name, func() { pack.inspect(c) })
+		}
+	}
+	report := &Report{Schema: reportSchema, Clusters: []Cluster{}}
+	for _, s := range c.subjects {
+		c.guard(s.ref.Kind+" "+s.ref.Name, func() { report.Clusters = append(report.Clusters, s.diagnose()) })
+	}
+	slices.SortStableFunc(report.Clusters, func(x, y Cluster) int {
+		return cmp.Or(y.Verdict.rank()-x.Verdict.rank(), cmp.Compare(x.Namespace, y.Namespace), cmp.Compare(x.Name, y.Name))
+	})
+	report.Bundle = Capture{CapturedAt: c.now.Truncate(time.Second), Problems: []Problem{}}
+	for _, problem := range b.Problems() {
+		report.Bundle.Problems = append(report.Bundle.Problems, Problem(problem))
+	}
+	report.Bundle.Problems = append(report.Bundle.Problems, c.defects...)
+	for _, count := range b.Skipped() {
+		report.Bundle.UnreadObjects += count
+	}
+	seal(report)
+	return report
+}
+
+// Context is what a pack sees during one analysis.
+type Context struct {
+	bundle   *bundle.Bundle
+	catalog  *catalog
+	now      time.Time
+	subjects []*Subject
+	signs    map[*bundle.Log][]sign
+	defects  []Problem
+}
+
+// Bundle returns the bundle under analysis.
+func (c *Context) Bundle() *bundle.Bundle { return c.bundle }
+
+// Now returns the capture time, which is the only clock that a rule may read.
+func (c *Context) Now() time.Time { return c.now }
+
+// guard keeps a rule that panics from taking the others with it.
+func (c *Context) guard(what string, run func()) (ok bool) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			message := fmt.Sprintf("a rule failed on %s, which is a defect in that rule: %v", what, fault)
+			c.defects = append(c.defects, Problem{Message: strings.TrimSpace(message)})
+		}
+	}()
+	run()
+	return true
+}

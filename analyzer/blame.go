@@ -1,0 +1,187 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// blame turns the faults of resolved gates into findings: causes first, then consequences, then notes.
+type blame struct {
+	subject  *Subject
+	findings []Finding
+	// faults holds the fault behind each finding, and groups the finding that its siblings fold into.
+	faults []*Fault
+	groups map[string]int
+}
+
+func (s *Subject) findings() []Finding {
+	b := blame{subject: s, findings: []Finding{}, groups: map[string]int{}}
+	each := func(status Status, visit func(*Gate)) {
+		for _, g := range s.gates {
+			if g.status == status {
+				visit(g)
+			}
+		}
+	}
+	each(Failed, func(g *Gate) { b.explain(g, Cause) })
+	each(Waiting, func(g *Gate) {
+		if g.weigh(g.blamed[0]) > Wait {
+			b.explain(g, Cause)
+		}
+	})
+	b.followers()
+	each(Blocked, b.decoys)
+	each(Waiting, func(g *Gate) {
+		if g.weigh(g.blamed[0]) == Wait {
+			b.explain(g, Note)
+		}
+	})
+	b.unclaimedSigns()
+	for _, f := range s.notes {
+		if !b.cited(f) {
+			b.add(Note, nil, f, f.rule.ID+likeness(f.sentence()))
+		}
+	}
+	slices.SortStableFunc(b.findings, func(x, y Finding) int {
+		roles := []Role{Cause, Consequence, Note}
+		return slices.Index(roles, x.Role) - slices.Index(roles, y.Role)
+	})
+	return b.findings
+}
+
+func (b *blame) explain(g *Gate, role Role) {
+	for _, f := range g.blamed {
+		name := b.subject.refOr(f.Object)
+		group := strings.Join([]string{string(role), f.rule.ID, name.Kind, likeness(strings.ReplaceAll(f.sentence(), name.Name, ""))}, "\x00")
+		if i := b.citing(f); i >= 0 && role == Cause && b.findings[i].Rule != f.rule.ID {
+			b.findings[i].Gates = append(b.findings[i].Gates, g.id())
+			continue
+		}
+		if finding := b.add(role, g, f, group); finding != nil && g.overdue {
+			finding.Overdue = true
+		}
+		for _, aside := range f.Aside {
+			if finding := b.add(Consequence, g, aside, "aside"+aside.rule.ID+likeness(aside.sentence())); finding != nil {
+				finding.SetAside = "It follows from the fault of " + name.Kind + " " + name.Name + "."
+			}
+		}
+	}
+}
+
+// decoys reports the errors of a blocked gate, which look like causes and are not.
+func (b *blame) decoys(g *Gate) {
+	if f := g.faults[0]; f.Severity > Wait && !b.cited(f) {
+		if finding := b.add(Consequence, g, f, "decoy"+f.rule.ID+g.def.ID); finding != nil {
+			finding.SetAside = "Expected while it waits for " + g.blockers[0].title() + "."
+		}
+	}
+}
+
+// followers folds the blocked instances into one finding for each kind of object.
+func (b *blame) followers() {
+	var kinds []string
+	byKind, seen := map[string][]*Gate{}, map[*bundle.Object]bool{}
+	for _, g := range b.subject.gates {
+		if g.scope == "" || g.object == nil || g.object == b.subject.object || !g.status.unmet() || seen[g.object] {
+			continue
+		}
+		if seen[g.object] = true; g.status != Blocked {
+			continue
+		}
+		kind := g.object.Kind.Name
+		if byKind[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		byKind[kind] = append(byKind[kind], g)
+	}
+	for _, kind := range kinds {
+		gates := byKind[kind]
+		who := gates[0].object.String() + " waits"
+		if len(gates) > 1 {
+			who = fmt.Sprintf("%d %ss wait", len(gates), kind)
+		}
+		for _, g := range gates {
+			f := b.subject.context.Fault(ruleBlocked, g.object, who+" for "+commonBlocker(gates).title(), g.faults[0].Evidence[:min(1, len(g.faults[0].Evidence))]...)
+			b.add(Consequence, g, f, ruleBlocked+kind)
+		}
+	}
+}
+
+// commonBlocker returns the need outside the group that holds up most of it.
+func commonBlocker(gates []*Gate) *Gate {
+	votes, best := map[*Gate]int{}, gates[0].blockers[0]
+	for _, g := range gates {
+		for _, blocker := range g.blockers {
+			if !slices.Contains(gates, blocker) {
+				if votes[blocker]++; votes[blocker] > votes[best] {
+					best = blocker
+				}
+			}
+		}
+	}
+	return best
+}
+
+// unclaimedSigns notes the signatures that are declared for a whole stage, where no gate of it has used them.
+func (b *blame) unclaimedSigns() {
+	s := b.subject
+	for _, f := range s.context.collect(s.ownLogs, func(open sign) bool { return open.Stage != "" && len(open.Gates) == 0 }) {
+		if !slices.ContainsFunc(b.findings, func(old Finding) bool { return old.Rule == f.rule.ID }) {
+			b.add(Note, nil, f, f.rule.ID).Stage = f.known.Stage
+		}
+	}
+}
+
+// citing finds the cause that already shows a fault's first line.
+func (b *blame) citing(f *Fault) int {
+	return slices.IndexFunc(b.faults, func(old *Fault) bool { return old.rule.ID != ruleBlocked && sharesLine(old.Evidence, f.Evidence) })
+}
+
+func (b *blame) cited(f *Fault) bool { return b.citing(f) >= 0 }
+
+// add returns the new finding, or nil where the fault was folded into an earlier one of its group.
+func (b *blame) add(role Role, g *Gate, f *Fault, group string) *Finding {
+	object := b.subject.refOr(f.Object)
+	if i, found := b.groups[group]; found {
+		old := &b.findings[i]
+		if object != old.Object && !slices.Contains(old.Siblings, object) {
+			old.Siblings = append(old.Siblings, object)
+		}
+		if g != nil && !slices.Contains(old.Gates, g.id()) {
+			old.Gates = append(old.Gates, g.id())
+		}
+		return nil
+	}
+	finding := Finding{
+		Rule: f.rule.ID, Role: role, Object: object, Summary: f.sentence(), Explanation: f.rule.Explanation,
+		Advice: f.rule.Advice, Commands: commands(f), Evidence: []Evidence{},
+	}
+	if g != nil {
+		finding.Stage, finding.Gates = g.def.Stage, []string{g.id()}
+	}
+	if f.Count > 1 {
+		finding.Repeats = &Repeats{Count: f.Count, First: f.Since.Truncate(time.Second), Last: f.Last.Truncate(time.Second)}
+	}
+	for _, s := range f.trail {
+		finding.Trail = append(finding.Trail, Step{refOf(s.object), s.state})
+	}
+	if f.Object != nil {
+		finding.Trail = append(finding.Trail, Step{object, f.State})
+	}
+	for _, cite := range f.Evidence {
+		if cite.Line > 0 {
+			finding.Evidence = append(finding.Evidence, Evidence(cite))
+		}
+	}
+	if witness := cmp.Or(f.Object, b.subject.object); len(finding.Evidence) == 0 && witness != nil {
+		finding.Evidence = append(finding.Evidence, Evidence(witness.Cite()))
+	}
+	b.groups[group] = len(b.findings)
+	b.findings, b.faults = append(b.findings, finding), append(b.faults, f)
+	return &b.findings[len(b.findings)-1]
+}

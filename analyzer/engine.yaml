@@ -1,0 +1,25 @@
+apiVersion: firstgate/v1
+kind: RulePack
+name: firstgate
+
+gates:
+  - id: firstgate/evidence
+    title: a whole bundle
+    passes: >-
+      Appears, as unknown, only where a file that could not be read or a rule that failed may hide an unmet gate.
+
+rules:
+  - id: firstgate/unmet
+    summary: A gate is unmet, and nothing in the bundle says why.
+    advice: Capture again in a few minutes, with logs and events.
+    severity: wait
+    symptom: true
+  - id: firstgate/blocked
+    summary: Objects wait for an earlier gate.
+    advice: Nothing to do here until that gate passes.
+    severity: wait
+  - id: firstgate/unknown-condition
+    summary: An object has a condition or reason that no pack knows.
+    explanation: Controllers gain conditions with each release. This one had no part in the verdict.
+    advice: Read its message, and judge whether it bears on the problem.
+    severity: wait

@@ -1,0 +1,141 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// Severity is what a fault does to its gate.
+type Severity int
+
+// The severities, in rising order.
+const (
+	// Wait is no error. It gives a note, and a cause only once patience has run out.
+	Wait Severity = iota + 1
+	// Error is a cause, but may pass: the gate keeps its patience.
+	Error
+	// Lasting will not pass by itself, and fails the gate at once.
+	Lasting
+)
+
+// UnmarshalYAML reads a severity in a pack.
+func (s *Severity) UnmarshalYAML(node *yaml.Node) error {
+	if *s = Severity(slices.Index([]string{"wait", "error", "lasting"}, node.Value) + 1); *s == 0 {
+		return fmt.Errorf("line %d: severity is %q, not wait, error or lasting", node.Line, node.Value)
+	}
+	return nil
+}
+
+// Fault is a reason why a gate is unmet. The engine decides whether it is a cause, a consequence or a note.
+type Fault struct {
+	// Object is the deepest thing at fault. It is nil where that is not in the bundle.
+	Object *bundle.Object
+	// State is the object's state in a few words.
+	State string
+	// Summary says what is wrong. Left empty it is the rule's, in which {name} and {kind} are the object's.
+	Summary string
+	// Detail is the error in the source's own words. Signatures are matched against it.
+	Detail   string
+	Evidence []bundle.Citation
+	Severity Severity
+	// Symptom makes the fault give way to any that lies deeper.
+	Symptom bool
+	// Since is when the fault began, and Last and Count tell of its repeats.
+	Since, Last time.Time
+	Count       int
+	// Log is the log that shows it, if one does.
+	Log *bundle.Log
+	// Aside holds faults that were seen on the way, and that this one explains.
+	Aside []*Fault
+
+	rule  *ruleDef
+	trail []step
+	// known is the signature that recognized the text, and plain the fault as it was before.
+	known *signature
+	plain *Fault
+}
+
+type step struct {
+	object *bundle.Object
+	state  string
+}
+
+// Fault starts a fault under a rule of the catalogue, with that rule's severity. It panics on an unknown id.
+func (c *Context) Fault(rule string, o *bundle.Object, summary string, evidence ...bundle.Citation) *Fault {
+	def := c.catalog.rules[rule]
+	if def == nil {
+		panic("no pack declares the rule " + rule)
+	}
+	return &Fault{Object: o, Summary: summary, Evidence: evidence, Severity: cmp.Or(def.Severity, Error), Symptom: def.Symptom, rule: def}
+}
+
+// Rule returns the id of the rule that reported the fault.
+func (f *Fault) Rule() string { return f.rule.ID }
+
+// Under records that the fault was reached from a parent object. It accepts a nil Fault, and returns f.
+func (f *Fault) Under(parent *bundle.Object, state string) *Fault {
+	if f != nil && parent != nil && parent != f.Object {
+		f.trail = slices.Insert(slices.Clone(f.trail), 0, step{parent, state})
+	}
+	return f
+}
+
+// Weight returns the fault's severity at capture time: what signatures make of it, and Wait during its grace.
+func (c *Context) Weight(f *Fault) Severity { return c.recognize(f, nil).weight(c.now, time.Time{}) }
+
+// weight counts the grace from the later of the fault's start and the gate's.
+func (f *Fault) weight(now, clock time.Time) Severity {
+	since := latest(f.Since, clock)
+	if f.Severity == Error && f.rule.Grace > 0 && !since.IsZero() && now.Sub(since) < f.rule.Grace {
+		return Wait
+	}
+	return f.Severity
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// what is the summary without the detail.
+func (f *Fault) what() string {
+	own := f.Summary
+	if own == "" && f.plain != nil {
+		own = f.plain.what()
+	}
+	var name, kind string
+	if f.Object != nil {
+		name, kind = f.Object.Name, f.Object.Kind.Name
+	}
+	general := strings.NewReplacer("{name}", name, "{kind}", kind).Replace(strings.TrimSuffix(f.rule.Summary, "."))
+	switch {
+	case own == "":
+		return general
+	case f.plain != nil && f.plain.rule.ID != f.rule.ID:
+		return own + ". " + general
+	}
+	return own
+}
+
+func (f *Fault) sentence() string {
+	text := f.what()
+	if detail := gist(f.Detail); detail != "" {
+		text += ": " + detail
+	}
+	return strings.TrimRight(text, ".:; ") + "."
+}
+
+// touches reports whether the fault was found in, or by way of, the pod that wrote a log.
+func (f *Fault) touches(log *bundle.Log) bool {
+	is := func(o *bundle.Object) bool { return o != nil && o.Name == log.Pod && o.Namespace == log.Namespace }
+	return is(f.Object) || slices.ContainsFunc(f.trail, func(s step) bool { return is(s.object) })
+}

@@ -1,0 +1,125 @@
+// Package mask makes text from a bundle safe to show: it hides secrets, and defuses control characters.
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// Mark stands where a secret stood.
+const Mark = "***"
+
+// secret is one form of secret. What its first group matches is kept.
+type secret struct {
+	// hints, in lower case, spare most text the pattern.
+	hints   []string
+	pattern func() *regexp.Regexp
+}
+
+const (
+	sensitive = `(?:passw(?:or)?d|passphrase|pwd|token|secret[_-]?(?:access[_-]?)?key|client[_.-]?secret|pull[_-]?secret|api[_-]?key|` +
+		`account[_-]?key|access[_-]?key|private[_-]?key|[_-]secret|client-key-data|client-certificate-data|dockerconfigjson|dockercfg)`
+	quote = `\\*["']`
+)
+
+var hintsOfSensitive = []string{"passw", "passphrase", "pwd", "token", "secret", "key", "-data", "docker"}
+
+var secrets = []secret{
+	form(`(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)(?s:.*?)(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`, "private key"),
+	form(`([a-zA-Z][a-zA-Z0-9+.-]*://[^/\s:@"']*:)[^\s"']*[^\s"'@](?P<keep>@)`, "://"),
+	form(`()eyJ[\w=+/-]{12,}(?:\.[\w=+/-]*){0,4}`, "eyj"),                                   // JSON in base64: tokens and pull secrets
+	form(`()(?:LS0tLS1CRUdJTi|YXBpVmVyc2lvbj)[A-Za-z0-9+/=]*`, "ls0tls1", "yxbpvmvyc2lvbj"), // PEM and kubeconfigs in base64
+	form(`(sha256~)[\w-]{20,}`, "sha256~"),
+	form(`()\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|ya29\.[\w-]{20,})`,
+		"akia", "asia", "aiza", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "ya29."),
+	form(`()[\w.~-]{3}\dQ~[\w.~-]{31,34}`, "q~"), // Microsoft Entra client secrets
+	form(`(?i)(\bbearer +|authorization`+quote+`?[:=] *\[?(?:`+quote+`)?\w+ +)[\w.~+/=-]*[\d=_.][\w.~+/=-]{4,}`, "bearer", "authorization"),
+	form(`(?i)(authorization(?:`+quote+`)?[:=] *\[?(?:`+quote+`)?(?:basic|bearer) +)[\w.~+/=-]+`, "authorization"),
+	form(`(?i)([?&](?:sig|signature|x-amz-signature|x-amz-credential|x-amz-security-token|code)=)[^&\s"']+`, "sig", "x-amz-", "code="),
+	form(`(?i)((?:`+sensitive+`(?:`+quote+`)?|`+quote+`(?:auth|secret)`+quote+`) *[:=] *`+quote+`)[^"'\\]+`, append(hintsOfSensitive, "auth")...),
+	form(`(?i)((?:`+sensitive+`|\bsecret) ?= ?)[^\s"'&;\\]+`, hintsOfSensitive...),
+	form(`(?i)(--[\w-]*(?:password|token|secret-key|client-secret) )[^\s-]\S*`, "--"),
+	// After "key: " prose is as likely as a value ("failed to create token: connection refused"),
+	// so there it takes a word that no sentence has, or a line that is nothing but the pair.
+	form(`(?i)((?:`+sensitive+`|\bauth): +)[^\s"'{\[|>]*(?:\d[^\s"']*[a-z]|[a-z][^\s"']*\d|[!@#$%^&+=])[^\s"',]*`, append(hintsOfSensitive, "auth")...),
+	form(`(?im)(^[ -]*[\w.-]*(?:`+sensitive+`|auth): +)[^\s"'{\[|>]+$`, append(hintsOfSensitive, "auth")...),
+	form(`(?i)(passw(?:or)?d: +)[^\s"'{\[|>]+`, "passw"),
+}
+
+func form(pattern string, hints ...string) secret {
+	return secret{hints, onceRegexp(pattern)}
+}
+
+// Text masks the secrets in a text, and puts it on one line with no control characters.
+func Text(text string) string {
+	text = escapeSequence().ReplaceAllString(text, "")
+	lower := strings.ToLower(text)
+	for _, s := range secrets {
+		if slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			text = s.pattern().ReplaceAllString(text, "${1}"+Mark+"${keep}")
+		}
+	}
+	if len(text) >= 60 {
+		text = blob().ReplaceAllStringFunc(text, func(run string) string {
+			if mixed(run) {
+				return Mark
+			}
+			return run
+		})
+	}
+	return strings.Map(printable, strings.TrimRight(strings.ToValidUTF8(text, "\uFFFD"), "\n"))
+}
+
+var (
+	escapeSequence = onceRegexp("\x1b(?:\\[[0-9;?]*[ -/]*[@-~]|\\][^\x07\x1b]*(?:\x07|\x1b\\\\))")
+	// blob is a line of a key, or a token with no prefix.
+	blob       = onceRegexp(`[A-Za-z0-9+/]{60,}={0,2}`)
+	secretName = onceRegexp(`(?i)^[ -]*"?name"?: *"?[\w.-]*(passw|token|secret|key|credential)`)
+	valueLine  = onceRegexp(`^([ -]*"?value"?: *).+`)
+	keyBody    = onceRegexp(`^(\S+ )? *[A-Za-z0-9+/]{4,}={0,2}$`)
+	opensValue = onceRegexp(`(?i)` + sensitive + `: *[|>]?[-+]?$`)
+)
+
+// mixed tells random text from a hexadecimal digest, or from a path made of words.
+func mixed(run string) bool {
+	var changes int
+	for i := 1; i < len(run); i++ {
+		if unicode.IsUpper(rune(run[i])) != unicode.IsUpper(rune(run[i-1])) {
+			changes++
+		}
+	}
+	return changes*10 > len(run)*3
+}
+
+func printable(r rune) rune {
+	switch {
+	case r == '\n', r == '\t', r == '\r', r == '\u2028', r == '\u2029':
+		return ' '
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		return '\uFFFD'
+	}
+	return r
+}
+
+// Lines masks what only its neighbours show to be a secret: the value of a variable with a telling name,
+// and the lines of a key. It changes and returns lines. Each still has to go through Text.
+func Lines(lines []string) []string {
+	hasKey := slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "PRIVATE KEY") })
+	for i, line := range lines {
+		switch {
+		case valueLine().MatchString(line) && (i == 0 || secretName().MatchString(lines[i-1])):
+			lines[i] = valueLine().ReplaceAllString(line, "${1}"+Mark)
+		case hasKey && keyBody().MatchString(line), i > 0 && opensValue().MatchString(lines[i-1]) && !strings.Contains(line, ": "):
+			lines[i] = Mark
+		}
+	}
+	return lines
+}
+
+// onceRegexp compiles on first use, which most of these patterns never see.
+func onceRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

@@ -1,0 +1,182 @@
+package analyzer
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const packVersion = "firstgate/v1"
+
+// Pack is a named set of gates, conditions, signatures and rules, with the code that applies them.
+type Pack struct {
+	name    string
+	files   []*packFile
+	inspect func(*Context)
+}
+
+// LoadPack reads the *.yaml files of one pack; docs/packs.md gives their format.
+// inspect, which may be nil, finds the pack's subjects and evaluates their gates.
+func LoadPack(files fs.FS, inspect func(*Context)) (*Pack, error) {
+	names, err := fs.Glob(files, "*.yaml")
+	if err != nil || len(names) == 0 {
+		return nil, errors.Join(errors.New("a pack needs at least one *.yaml file"), err)
+	}
+	pack := &Pack{inspect: inspect}
+	for _, name := range names {
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		file, err := parsePackFile(name, source)
+		if err != nil {
+			return nil, err
+		}
+		if pack.name != "" && pack.name != file.Name {
+			return nil, file.errorAt("name:", "the pack is called %q in another file", pack.name)
+		}
+		pack.name, pack.files = file.Name, append(pack.files, file)
+	}
+	return pack, nil
+}
+
+//go:embed engine.yaml
+var engineData embed.FS
+
+// The rules and gate that the engine itself reports.
+const (
+	ruleUnmet            = "firstgate/unmet"
+	ruleBlocked          = "firstgate/blocked"
+	ruleUnknownCondition = "firstgate/unknown-condition"
+	gateEvidence         = "firstgate/evidence"
+)
+
+func enginePack() (*Pack, error) { return LoadPack(engineData, nil) }
+
+type packFile struct {
+	APIVersion string `yaml:"apiVersion"`
+	Kind       string `yaml:"kind"`
+	Name       string `yaml:"name"`
+	// Kinds are patterns over "Kind.group" that select the objects to load.
+	Kinds      []string        `yaml:"kinds"`
+	Stages     []*stageDef     `yaml:"stages"`
+	Gates      []*gateDef      `yaml:"gates"`
+	Rules      []*ruleDef      `yaml:"rules"`
+	Conditions []*conditionDef `yaml:"conditions"`
+	Signatures []*signature    `yaml:"signatures"`
+
+	path   string
+	source []byte
+}
+
+type stageDef struct {
+	ID    string `yaml:"id"`
+	Title string `yaml:"title"`
+	order int
+}
+
+type gateDef struct {
+	ID    string `yaml:"id"`
+	Stage string `yaml:"stage"`
+	// Title is what the gate waits for, as a noun phrase. {name} is its object's name.
+	Title string `yaml:"title"`
+	// Passes says, for the reference, when the gate is met.
+	Passes   string        `yaml:"passes"`
+	Needs    []string      `yaml:"needs"`
+	Patience time.Duration `yaml:"patience"`
+	Once     bool          `yaml:"once"`
+	// Milestone is the gate's entry in the timeline.
+	Milestone string `yaml:"milestone"`
+
+	stage *stageDef
+	order int
+}
+
+type ruleDef struct {
+	ID          string `yaml:"id"`
+	Summary     string `yaml:"summary"`
+	Explanation string `yaml:"explanation"`
+	Advice      string `yaml:"advice"`
+	// Severity is Error where it is left out.
+	Severity Severity `yaml:"severity"`
+	// Grace is how long an Error is taken for a Wait, since healthy starts show it too.
+	Grace time.Duration `yaml:"grace"`
+	// Symptom marks a rule whose faults give way to any that lie deeper.
+	Symptom bool `yaml:"symptom"`
+	// Standalone marks a fault that no unmet need can explain.
+	Standalone bool `yaml:"standalone"`
+}
+
+// texts is one string or a list of them.
+type texts []string
+
+func (t *texts) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*t = texts{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(t))
+}
+
+// pattern is a regular expression. One that is left out matches nothing.
+type pattern struct{ *regexp.Regexp }
+
+func (p *pattern) UnmarshalYAML(node *yaml.Node) (err error) {
+	if p.Regexp, err = regexp.Compile(node.Value); err != nil {
+		return fmt.Errorf("line %d: %w", node.Line, err)
+	}
+	return nil
+}
+
+func (p pattern) matches(text string) bool { return p.Regexp != nil && p.MatchString(text) }
+
+var (
+	packName     = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+	yamlPosition = regexp.MustCompile(`(?s)^(?:yaml: )?(?:unmarshal errors:\s+)?line (\d+): ([^\n]*).*`)
+	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
+)
+
+func parsePackFile(path string, source []byte) (*packFile, error) {
+	file := &packFile{path: path, source: source}
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(file); err != nil && !errors.Is(err, io.EOF) {
+		message := unknownField.ReplaceAllString(err.Error(), `unknown key "$1"`)
+		if at := yamlPosition.FindStringSubmatch(message); at != nil {
+			return nil, fmt.Errorf("%s:%s: %s", path, at[1], at[2])
+		}
+		return nil, fmt.Errorf("%s: %s", path, message)
+	}
+	switch {
+	case !errors.Is(decoder.Decode(&yaml.Node{}), io.EOF):
+		return nil, file.errorAt("\n---", "a file holds one document")
+	case file.APIVersion != packVersion:
+		return nil, file.errorAt("apiVersion:", "apiVersion is %q, and this version reads %s", file.APIVersion, packVersion)
+	case file.Kind != "RulePack":
+		return nil, file.errorAt("kind:", "kind is %q, not RulePack", file.Kind)
+	case !packName.MatchString(file.Name):
+		return nil, file.errorAt("name:", "name %q is not lower-case letters, digits and hyphens", file.Name)
+	}
+	return file, nil
+}
+
+// errorAt places an error on the first line that holds the given text.
+func (f *packFile) errorAt(text, format string, args ...any) error {
+	before, _, found := strings.Cut(string(f.source), text+"\n")
+	if !found {
+		before, _, found = strings.Cut(string(f.source), text)
+	}
+	line := 1
+	if found {
+		line += strings.Count(before, "\n")
+	}
+	return fmt.Errorf("%s:%d: %s", f.path, line, fmt.Sprintf(format, args...))
+}

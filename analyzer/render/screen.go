@@ -1,0 +1,118 @@
+package render
+
+import (
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+)
+
+// screen lays text out for a terminal.
+type screen struct {
+	strings.Builder
+	width                             int
+	plain, bold, dim, good, warn, bad lipgloss.Style
+}
+
+// narrow is the width below which labels stand above their text, not beside it.
+const narrow = 64
+
+func newScreen(options Options) *screen {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.Ascii)
+	if options.Color {
+		renderer.SetColorProfile(termenv.ANSI)
+	}
+	plain := renderer.NewStyle()
+	// The terminal's own sixteen colours suit both a light and a dark background.
+	tint := func(colour string) lipgloss.Style { return plain.Foreground(lipgloss.Color(colour)) }
+	return &screen{
+		width: options.Width, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true),
+		good: tint("2"), warn: tint("3"), bad: tint("1"),
+	}
+}
+
+func (s *screen) blank() { s.WriteByte('\n') }
+
+// hang writes text after a prefix, and wraps it under its own first column.
+func (s *screen) hang(prefix, text string, style lipgloss.Style) {
+	indent := ansi.StringWidth(prefix)
+	if s.width > 0 && indent > s.width/2 {
+		s.hang("", prefix, s.plain)
+		indent = min(4, s.width/2)
+		prefix = strings.Repeat(" ", indent)
+	}
+	for _, line := range wrap(text, s.width-indent) {
+		s.WriteString(strings.TrimRight(prefix+style.Render(line), " ") + "\n")
+		prefix = strings.Repeat(" ", indent)
+	}
+}
+
+// wrap breaks at spaces only, so that a name or path stays whole wherever it fits a line.
+func wrap(text string, width int) []string {
+	if width <= 0 || ansi.StringWidth(text) <= width {
+		return []string{text}
+	}
+	var lines []string
+	line, used := "", 0
+	for i, word := range strings.Split(text, " ") {
+		size := ansi.StringWidth(word)
+		switch {
+		case i == 0:
+		case used+1+size <= width:
+			word, size = line+" "+word, used+1+size
+		default:
+			lines = append(lines, line)
+		}
+		if line, used = word, size; size > width {
+			pieces := strings.Split(ansi.Hardwrap(word, width, true), "\n")
+			lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+			used = ansi.StringWidth(line)
+		}
+	}
+	return append(lines, line)
+}
+
+// labelled writes entries in a column beside a label.
+func (s *screen) labelled(label string, column int, entries []string) {
+	prefix := s.bold.Render(label) + strings.Repeat(" ", max(1, column-len(label)))
+	if s.width > 0 && s.width < narrow && len(entries) > 0 {
+		s.hang("", label, s.bold)
+		prefix, column = "  ", 2
+	}
+	for _, entry := range entries {
+		s.hang(prefix, entry, s.plain)
+		prefix = strings.Repeat(" ", column)
+	}
+}
+
+// command writes a line that can be pasted: where it must wrap, it does so as a shell allows.
+func (s *screen) command(indent int, line string) {
+	if s.width > 0 && s.width < narrow {
+		indent = 2
+	}
+	prefix := strings.Repeat(" ", indent)
+	lines := wrap(line, s.width-indent-len(`   \`))
+	if strings.Join(lines, " ") != line || strings.Contains(line, "'") {
+		s.hang(prefix, line, s.plain) // a word is longer than the line, or quoted
+		return
+	}
+	s.WriteString(prefix + strings.Join(lines, " \\\n"+prefix+"  ") + "\n")
+}
+
+// spread writes one text at the left margin and one at the right.
+func (s *screen) spread(left, right string) {
+	width := 80
+	if s.width > 0 {
+		width = min(s.width, 100)
+	}
+	gap := max(2, width-ansi.StringWidth(left)-ansi.StringWidth(right))
+	if s.width > 0 && ansi.StringWidth(left+right)+gap > s.width {
+		s.hang("", left, s.bold)
+		s.hang("  ", right, s.dim)
+		return
+	}
+	s.WriteString(s.bold.Render(left) + strings.Repeat(" ", gap) + s.dim.Render(right) + "\n")
+}

@@ -1,0 +1,332 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// How much the short report shows, so that the answer fits one screen.
+const (
+	shownProblems = 5
+	shownEvidence = 2
+	shownCauses   = 3
+	shownEntries  = 3
+	shortQuote    = 260
+	shortEntry    = 170
+)
+
+const (
+	nextColumn  = 8
+	asideColumn = 21
+)
+
+// text is the terminal report.
+type text struct {
+	*screen
+	verbose bool
+	now     time.Time
+}
+
+func writeText(w io.Writer, report *analyzer.Report, options Options) error {
+	t := text{newScreen(options), options.Verbose, report.Bundle.CapturedAt}
+	t.problems(report.Bundle.Problems)
+	several := len(report.Clusters) > 1
+	if several {
+		t.overview(report.Clusters)
+	}
+	for i := range report.Clusters {
+		c := &report.Clusters[i]
+		if several && !t.verbose && c.Verdict == analyzer.Healthy {
+			continue
+		}
+		if several {
+			t.blank()
+			t.hang("", strings.Repeat("─", min(cmp.Or(t.width, 80), 100)), t.dim)
+		}
+		t.cluster(c)
+	}
+	if unread := report.Bundle.UnreadObjects; t.verbose && unread > 0 {
+		t.blank()
+		t.hang("", "The bundle also holds "+count(unread, "object")+" of kinds that no pack reads.", t.dim)
+	}
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func (t text) problems(problems []analyzer.Problem) {
+	if len(problems) == 0 {
+		return
+	}
+	t.hang("", "Part of the bundle was not read:", t.warn.Bold(true))
+	var lines []string
+	for _, p := range problems {
+		lines = append(lines, strings.TrimPrefix(location(p.Input, p.File)+": "+p.Message, ": "))
+	}
+	for _, line := range t.first(lines, shownProblems) {
+		t.hang("  ", line, t.plain)
+	}
+	t.blank()
+}
+
+// first keeps the first n entries of the short report, and says how many more there are.
+func (t text) first(entries []string, n int) []string {
+	if t.verbose || len(entries) <= n+1 {
+		return entries
+	}
+	return append(entries[:n:n], fmt.Sprintf("and %d more (-v lists them)", len(entries)-n))
+}
+
+func (t text) overview(clusters []analyzer.Cluster) {
+	t.hang("", count(len(clusters), "cluster"), t.bold)
+	for i := range clusters {
+		c := &clusters[i]
+		state := fmt.Sprintf("%-13s%-9s", c.Verdict, c.FirstUnmet)
+		t.hang("  "+t.verdictStyle(c.Verdict).Render(state), qualifiedName(c), t.plain)
+	}
+}
+
+func (t text) verdictStyle(v analyzer.Verdict) lipgloss.Style {
+	switch v {
+	case analyzer.Failing:
+		return t.bad
+	case analyzer.Healthy:
+		return t.good
+	case analyzer.Progressing, analyzer.Inconclusive:
+	}
+	return t.warn
+}
+
+func (t text) cluster(c *analyzer.Cluster) {
+	t.heading(c)
+	t.blank()
+	t.hang("", verdictLine(c), t.verdictStyle(c.Verdict).Bold(true))
+	t.hang("", c.Summary, t.plain)
+	t.blank()
+	t.stages(c)
+
+	lead, shown := c.Lead(), 0
+	for i := range c.Findings {
+		if f := &c.Findings[i]; f == lead || (f.Role == analyzer.Cause && (t.verbose || shown < shownCauses)) {
+			t.finding(c, f, f == lead)
+			shown++
+		}
+	}
+	t.asides(c, lead, shown)
+	if t.verbose {
+		t.details(c)
+	}
+}
+
+func (t text) heading(c *analyzer.Cluster) {
+	facts := []string{c.Kind}
+	for _, fact := range c.Environment {
+		if fact.Name == "platform" || fact.Name == "release" {
+			facts = append(facts, fact.Value)
+		}
+	}
+	if !c.CreatedAt.IsZero() && !t.now.Before(c.CreatedAt) {
+		facts = append(facts, "captured "+age(t.now.Sub(c.CreatedAt))+" after creation")
+	}
+	t.hang(t.bold.Render(qualifiedName(c))+"   ", strings.Join(facts, " · "), t.plain)
+}
+
+func (t text) mark(status analyzer.Status) string {
+	switch status {
+	case analyzer.Passed:
+		return t.good.Render("✔")
+	case analyzer.Failed:
+		return t.bad.Render("✘")
+	case analyzer.Waiting:
+		return t.warn.Render("…")
+	case analyzer.Unknown:
+		return t.warn.Render("?")
+	case analyzer.Skipped:
+		return t.dim.Render("–")
+	case analyzer.Blocked:
+	}
+	return t.dim.Render("·")
+}
+
+func (t text) stages(c *analyzer.Cluster) {
+	line := ""
+	for _, stage := range c.Stages {
+		cell := "  " + stage.ID + " " + t.mark(stage.Status)
+		if t.width > 0 && ansi.StringWidth(line+cell) > t.width {
+			t.WriteString(line + "\n")
+			line = ""
+		}
+		line += cell
+	}
+	t.WriteString(line + "\n")
+}
+
+// finding shows a cause, or the wait that the summary speaks of, with its way down and what to do.
+func (t text) finding(c *analyzer.Cluster, f *analyzer.Finding, isLead bool) {
+	t.blank()
+	label := "Cause"
+	if f.Role != analyzer.Cause {
+		label = "Waiting"
+	}
+	if f.Stage != c.FirstUnmet {
+		label += " at " + f.Stage
+	}
+	t.spread(label, f.Rule)
+	if !isLead {
+		t.hang("  ", f.Summary, t.plain)
+	}
+	t.evidence(f, t.trail(f))
+	t.blank()
+	if t.verbose && f.Explanation != "" {
+		t.labelled("Why", nextColumn, []string{f.Explanation})
+	}
+	t.labelled("Next", nextColumn, []string{f.Advice})
+	for _, command := range f.Commands {
+		t.command(nextColumn, command)
+	}
+	if sentence := t.patience(c, f); sentence != "" {
+		t.blank()
+		t.labelled("Time", nextColumn, []string{sentence})
+	}
+}
+
+// trail draws the objects from the gate down to the cause, and returns the indent under the last.
+func (t text) trail(f *analyzer.Finding) string {
+	indent, names, column := "  ", make([]string, len(f.Trail)), 0
+	branch := func(i int) string {
+		if i == 0 {
+			return "  "
+		}
+		return strings.Repeat("  ", i) + "└ "
+	}
+	for i, step := range f.Trail {
+		names[i] = step.Object.Kind + " " + step.Object.Name
+		if i == len(f.Trail)-1 && len(f.Siblings) > 0 {
+			names[i] += fmt.Sprintf(" and %d more", len(f.Siblings))
+		}
+		if step.State != "" {
+			column = max(column, ansi.StringWidth(branch(i)+names[i])+3)
+		}
+	}
+	for i, step := range f.Trail {
+		indent = strings.Repeat("  ", i+1)
+		padded := names[i] + strings.Repeat(" ", max(0, column-ansi.StringWidth(branch(i)+names[i])))
+		if t.width > 0 && ansi.StringWidth(branch(i)+padded+step.State) > t.width {
+			padded = names[i] + "  "
+		}
+		if t.width == 0 || ansi.StringWidth(branch(i)+padded+step.State) <= t.width {
+			t.hang(branch(i), strings.TrimRight(padded+step.State, " "), t.plain)
+			continue
+		}
+		t.hang(branch(i), names[i], t.plain)
+		if step.State != "" {
+			t.hang(indent+"  ", step.State, t.plain)
+		}
+	}
+	if len(f.Trail) == 1 {
+		indent += "  "
+	}
+	return indent
+}
+
+func (t text) evidence(f *analyzer.Finding, indent string) {
+	for i, e := range f.Evidence {
+		if i == shownEvidence && !t.verbose {
+			break
+		}
+		t.hang(indent, `"`+t.clip(e.Quote, shortQuote)+`"`, t.plain)
+		place := fmt.Sprintf("%s:%d", location(e.Input, e.File), e.Line)
+		if t.width > 0 && len(indent+place) > t.width && len(place) <= t.width {
+			t.hang(indent[:t.width-len(place)], place, t.dim) // a path in one piece can be copied
+		} else {
+			t.hang(indent, place, t.dim)
+		}
+	}
+	if r := f.Repeats; r != nil {
+		line := fmt.Sprintf("seen %d times", r.Count)
+		if !r.First.IsZero() && r.Last.After(r.First) {
+			line += " in " + age(r.Last.Sub(r.First))
+		}
+		if !r.Last.IsZero() {
+			line += ", last at " + r.Last.Format(time.RFC3339)
+		}
+		t.hang(indent, line, t.dim)
+	}
+}
+
+// clip cuts the middle out of a long text in the short report.
+func (t text) clip(s string, limit int) string {
+	runes := []rune(s)
+	if t.verbose || len(runes) <= limit {
+		return s
+	}
+	head, tail := string(runes[:limit*2/5]), string(runes[len(runes)-limit*3/5:])
+	if space := strings.LastIndexByte(head, ' '); space > len(head)/2 {
+		head = head[:space]
+	}
+	if space := strings.IndexByte(tail, ' '); space < len(tail)/2 {
+		tail = tail[space+1:]
+	}
+	return head + " … " + tail
+}
+
+func (t text) patience(c *analyzer.Cluster, f *analyzer.Finding) string {
+	i := slices.IndexFunc(c.Gates, func(g analyzer.GateResult) bool { return len(f.Gates) > 0 && g.ID == f.Gates[0] })
+	if i < 0 || c.Gates[i].PatienceSeconds == 0 || c.Gates[i].Since.IsZero() {
+		return ""
+	}
+	gate := c.Gates[i]
+	waited, patience := age(max(0, t.now.Sub(gate.Since))), age(time.Duration(gate.PatienceSeconds)*time.Second)
+	switch {
+	case gate.Overdue:
+		return fmt.Sprintf("This counts as failed because it has lasted %s, past a patience of %s. That is a heuristic, not a deadline.", waited, patience)
+	case gate.Status == analyzer.Waiting:
+		return fmt.Sprintf("It has lasted %s. After %s it would count as failed.", waited, patience)
+	}
+	return ""
+}
+
+// asides lists all that is not the answer.
+func (t text) asides(c *analyzer.Cluster, lead *analyzer.Finding, shown int) {
+	var causes, follows, decoys, waits, notes, gaps []string
+	for i := range c.Findings {
+		f := &c.Findings[i]
+		entry := t.clip(f.Summary, shortEntry)
+		if len(f.Siblings) > 0 && (f.Role != analyzer.Consequence || f.SetAside != "") {
+			entry += fmt.Sprintf(" (and %d more like it)", len(f.Siblings))
+		}
+		switch {
+		case f == lead, f.Role == analyzer.Cause && i < shown:
+		case f.Role == analyzer.Cause:
+			causes = append(causes, entry)
+		case f.SetAside != "":
+			decoys = append(decoys, entry+" "+f.SetAside)
+		case f.Role == analyzer.Consequence:
+			follows = append(follows, entry)
+		case len(f.Gates) > 0:
+			waits = append(waits, f.Stage+": "+entry)
+		default:
+			notes = append(notes, entry)
+		}
+	}
+	for _, gap := range c.Missing {
+		gaps = append(gaps, gap.What+": "+gap.Collect)
+	}
+	if len(slices.Concat(causes, follows, decoys, waits, notes, gaps)) > 0 {
+		t.blank()
+	}
+	t.labelled("More causes", asideColumn, t.first(causes, shownEntries))
+	t.labelled("Follows from this", asideColumn, t.first(follows, shownEntries))
+	t.labelled("Not the cause", asideColumn, t.first(decoys, shownEntries-1))
+	t.labelled("Also waiting", asideColumn, t.first(waits, shownEntries-1))
+	t.labelled("Notes", asideColumn, t.first(notes, shownEntries))
+	t.labelled("Not in this bundle", asideColumn, gaps)
+}

@@ -1,0 +1,45 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// details is what -v adds to the terminal report.
+func (t text) details(c *analyzer.Cluster) {
+	t.section("Environment", len(c.Environment))
+	for _, fact := range c.Environment {
+		t.hang(fmt.Sprintf("  %-24s", fact.Name), fact.Value, t.plain)
+	}
+	t.section("Gates", len(c.Gates))
+	for _, g := range c.Gates {
+		prefix := fmt.Sprintf("  %-8s %s %-8s", g.Stage, t.mark(g.Status), g.Status)
+		t.hang(prefix, strings.TrimSpace(g.ID+"  "+g.Detail), t.plain)
+	}
+	var rest []*analyzer.Finding
+	for i := range c.Findings {
+		if f := &c.Findings[i]; f.Role != analyzer.Cause && f != c.Lead() {
+			rest = append(rest, f)
+		}
+	}
+	t.section("Consequences and notes", len(rest))
+	for _, f := range rest {
+		t.hang("  ", strings.Join(strings.Fields(string(f.Role)+" "+f.Stage+" "+f.Rule), " · "), t.dim)
+		t.hang("    ", f.Summary, t.plain)
+		t.evidence(f, "    ")
+	}
+	t.section("Timeline", len(c.Timeline))
+	for _, m := range c.Timeline {
+		t.hang(fmt.Sprintf("  %8s  %-7s", age(time.Duration(m.OffsetSeconds)*time.Second), m.Stage), m.Milestone, t.plain)
+	}
+}
+
+func (t text) section(title string, entries int) {
+	if entries > 0 {
+		t.blank()
+		t.hang("", title, t.bold)
+	}
+}

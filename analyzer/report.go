@@ -1,0 +1,222 @@
+package analyzer
+
+import (
+	"slices"
+	"time"
+)
+
+const reportSchema = "firstgate.report/v1"
+
+// Report is the result of one analysis, and all that a renderer sees. Its text is masked and free of
+// control characters. docs/report.md describes its JSON, to which later versions may add fields.
+type Report struct {
+	Schema string  `json:"schema"`
+	Bundle Capture `json:"bundle"`
+	// Clusters has one entry for each subject, the worst verdict first.
+	Clusters []Cluster `json:"clusters"`
+}
+
+// Capture describes the bundle as a whole.
+type Capture struct {
+	CapturedAt time.Time `json:"capturedAt,omitzero"`
+	Problems   []Problem `json:"problems"`
+	// UnreadObjects counts the objects of kinds that no pack reads.
+	UnreadObjects int `json:"unreadObjects"`
+}
+
+// Problem is a part of the input that was not read, or, with no file, a rule that failed.
+type Problem struct {
+	Input   string `json:"input,omitempty"`
+	File    string `json:"file"`
+	Message string `json:"message"`
+}
+
+// Cluster is the diagnosis of one subject.
+type Cluster struct {
+	Kind      string    `json:"kind"`
+	Namespace string    `json:"namespace"`
+	Name      string    `json:"name"`
+	UID       string    `json:"uid"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+	Verdict   Verdict   `json:"verdict"`
+	// FirstUnmet is the earliest stage with a failed gate, or else with a waiting one, or else empty.
+	FirstUnmet string `json:"firstUnmet"`
+	Summary    string `json:"summary"`
+	// RestsOnPatience is set where the verdict is Failing only because a wait has lasted too long.
+	RestsOnPatience bool         `json:"restsOnPatience,omitempty"`
+	Environment     []Fact       `json:"environment,omitempty"`
+	Stages          []Stage      `json:"stages,omitempty"`
+	Gates           []GateResult `json:"gates"`
+	// Findings are the causes, then the consequences, then the notes.
+	Findings []Finding   `json:"findings"`
+	Missing  []Gap       `json:"missing,omitempty"`
+	Timeline []Milestone `json:"timeline"`
+}
+
+// Lead returns the finding that the summary speaks of: the first cause, or else the first wait. It may be nil.
+func (c *Cluster) Lead() *Finding {
+	for i, f := range c.Findings {
+		if f.Role == Cause || (f.Role == Note && len(f.Gates) > 0) {
+			return &c.Findings[i]
+		}
+	}
+	return nil
+}
+
+// Verdict is the state of a subject.
+type Verdict string
+
+// The verdicts.
+const (
+	Healthy      Verdict = "healthy"      // every gate has passed or is skipped
+	Inconclusive Verdict = "inconclusive" // none is unmet, and one is unknown
+	Progressing  Verdict = "progressing"  // none has failed, and one is waiting
+	Failing      Verdict = "failing"      // a gate has failed
+)
+
+func (v Verdict) rank() int {
+	return slices.Index([]Verdict{Healthy, Inconclusive, Progressing, Failing}, v)
+}
+
+// Reaches reports whether v is the other verdict or worse.
+func (v Verdict) Reaches(other Verdict) bool { return v.rank() >= other.rank() }
+
+// Status is the state of a gate.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"  // unmet, with a lasting error of its own or past its patience
+	Waiting Status = "waiting" // unmet, and within its patience
+	Blocked Status = "blocked" // unmet, and an unmet need explains it
+	Unknown Status = "unknown" // the bundle cannot tell
+	Skipped Status = "skipped" // does not apply
+)
+
+func (s Status) unmet() bool { return s == Failed || s == Waiting || s == Blocked }
+
+func (s Status) verdict() Verdict {
+	switch s {
+	case Failed:
+		return Failing
+	case Waiting:
+		return Progressing
+	case Unknown:
+		return Inconclusive
+	case Passed, Blocked, Skipped:
+	}
+	return Healthy
+}
+
+// Fact is one line of a subject's environment.
+type Fact struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Stage has the worst status of its gates.
+type Stage struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status Status `json:"status"`
+}
+
+// GateResult is one instance of a gate.
+type GateResult struct {
+	// ID is the gate's permanent id, and for one of several instances ":" and its scope.
+	ID        string    `json:"id"`
+	Stage     string    `json:"stage"`
+	Title     string    `json:"title"`
+	Status    Status    `json:"status"`
+	Needs     []string  `json:"needs"`
+	BlockedBy []string  `json:"blockedBy,omitempty"`
+	Object    ObjectRef `json:"object"`
+	Detail    string    `json:"detail,omitempty"`
+	PassedAt  time.Time `json:"passedAt,omitzero"`
+	// Since is when patience began to run, and Overdue says that it has run out.
+	Since           time.Time `json:"since,omitzero"`
+	PatienceSeconds int64     `json:"patienceSeconds,omitempty"`
+	Overdue         bool      `json:"overdue,omitempty"`
+}
+
+// ObjectRef names an object. Root is "management" or "guest".
+type ObjectRef struct {
+	Root      string `json:"root"`
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+// Role is the part that a finding plays.
+type Role string
+
+// The roles.
+const (
+	Cause       Role = "cause"       // the deepest thing that explains an unmet gate
+	Consequence Role = "consequence" // follows from a cause or a wait
+	Note        Role = "note"        // a wait with no error, or something that bears on no gate
+)
+
+// Finding is one thing that the analysis found.
+type Finding struct {
+	Rule   string    `json:"rule"`
+	Role   Role      `json:"role"`
+	Stage  string    `json:"stage"`
+	Gates  []string  `json:"gates,omitempty"`
+	Object ObjectRef `json:"object"`
+	// Siblings are the other objects with the same finding.
+	Siblings    []ObjectRef `json:"siblings,omitempty"`
+	Summary     string      `json:"summary"`
+	Explanation string      `json:"explanation,omitempty"`
+	Advice      string      `json:"advice"`
+	// Commands are the next look, on the live cluster, quoted for a POSIX shell.
+	Commands []string `json:"commands,omitempty"`
+	// SetAside says why an error that looks like a cause is not one.
+	SetAside string `json:"setAside,omitempty"`
+	// Overdue is set where the gate failed because its patience ran out.
+	Overdue bool     `json:"overdue,omitempty"`
+	Repeats *Repeats `json:"repeats,omitempty"`
+	// Trail leads from the gate's object down to Object.
+	Trail    []Step     `json:"trail,omitempty"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Repeats folds the lines or events that say the same.
+type Repeats struct {
+	Count int       `json:"count"`
+	First time.Time `json:"first,omitzero"`
+	Last  time.Time `json:"last,omitzero"`
+}
+
+// Step is one object on the way to a finding.
+type Step struct {
+	Object ObjectRef `json:"object"`
+	State  string    `json:"state,omitempty"`
+}
+
+// Evidence is a bundle.Citation, masked and shortened.
+type Evidence struct {
+	Input       string   `json:"input,omitempty"`
+	File        string   `json:"file"`
+	Line        int      `json:"line"`
+	Quote       string   `json:"quote"`
+	Context     []string `json:"context,omitempty"`
+	ContextLine int      `json:"contextLine,omitempty"`
+}
+
+// Gap is something that the bundle lacks, and how to get it.
+type Gap struct {
+	What    string `json:"what"`
+	Collect string `json:"collect"`
+}
+
+// Milestone is when something was reached. OffsetSeconds counts from the subject's creation.
+type Milestone struct {
+	Stage         string    `json:"stage"`
+	Milestone     string    `json:"milestone"`
+	Gate          string    `json:"gate,omitempty"`
+	At            time.Time `json:"at"`
+	OffsetSeconds int64     `json:"offsetSeconds"`
+}

@@ -1,0 +1,105 @@
+package analyzer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// Subject is one thing that gets a verdict, such as a cluster.
+type Subject struct {
+	context *Context
+	ref     ObjectRef
+	uid     string
+	object  *bundle.Object
+	created time.Time
+
+	gates       []*Gate
+	notes       []*Fault
+	gaps        []Gap
+	environment []Fact
+	milestones  []Milestone
+	lead        string
+	ownLogs     []*bundle.Log
+	sharedLogs  []*bundle.Log
+	doubt       Gap
+}
+
+// Subject adds an object to the report.
+func (c *Context) Subject(o *bundle.Object) *Subject {
+	s := c.NamedSubject(o.Kind.Name, o.Name, o.Created())
+	s.ref, s.uid, s.object = refOf(o), o.UID, o
+	return s
+}
+
+// NamedSubject adds something that is no object, such as a run of a command. Its timeline counts from start.
+func (c *Context) NamedSubject(kind, name string, start time.Time) *Subject {
+	s := &Subject{context: c, ref: ObjectRef{Root: c.bundle.Management().Root(), Kind: kind, Name: name}, created: start}
+	c.subjects = append(c.subjects, s)
+	return s
+}
+
+// Check runs rules one by one. One that panics is reported, the others go on, and the subject cannot be healthy.
+func (s *Subject) Check(rules ...func()) {
+	for _, rule := range rules {
+		if !s.context.guard(s.ref.Kind+" "+s.ref.Name, rule) {
+			s.doubt = Gap{What: "the result of a rule that failed", Collect: "report the defect that is listed with the bundle's problems"}
+		}
+	}
+}
+
+// Reads declares kinds in a namespace on which the verdict rests. If any may have been lost, the subject cannot be healthy.
+func (s *Subject) Reads(g *bundle.Graph, namespace string, kinds ...bundle.Kind) {
+	if !g.Intact(namespace, kinds...) {
+		s.doubt = Gap{What: "what the unreadable files held", Collect: "get a whole copy of the bundle, or collect it again"}
+	}
+}
+
+// OwnLogs declares logs that are about this subject alone, for its gates' signatures.
+func (s *Subject) OwnLogs(logs []*bundle.Log) { s.ownLogs = append(s.ownLogs, logs...) }
+
+// SharedLogs declares logs that serve others too. Only lines that name a gate's object count for it.
+func (s *Subject) SharedLogs(logs []*bundle.Log) { s.sharedLogs = append(s.sharedLogs, logs...) }
+
+// Note reports something that bears on no gate. It accepts nil.
+func (s *Subject) Note(f *Fault) {
+	if f != nil {
+		s.notes = append(s.notes, f)
+	}
+}
+
+// Missing says what the bundle lacks, and how to collect it.
+func (s *Subject) Missing(gap Gap) {
+	if !slices.Contains(s.gaps, gap) {
+		s.gaps = append(s.gaps, gap)
+	}
+}
+
+// Describe adds a fact about the subject's environment, unless its value is empty.
+func (s *Subject) Describe(name, value string) {
+	if value != "" {
+		s.environment = append(s.environment, Fact{name, value})
+	}
+}
+
+// Reached adds a milestone that is no gate's.
+func (s *Subject) Reached(stage, milestone string, at time.Time) {
+	if !at.IsZero() {
+		s.milestones = append(s.milestones, Milestone{Stage: stage, Milestone: milestone, At: at})
+	}
+}
+
+// Lead puts a sentence before the summary, as long as no gate has failed.
+func (s *Subject) Lead(sentence string) { s.lead = sentence }
+
+func refOf(o *bundle.Object) ObjectRef {
+	return ObjectRef{Root: o.Graph().Root(), Group: o.Kind.Group, Kind: o.Kind.Name, Namespace: o.Namespace, Name: o.Name}
+}
+
+func (s *Subject) refOr(o *bundle.Object) ObjectRef {
+	if o == nil {
+		return s.ref
+	}
+	return refOf(o)
+}
