@@ -14,6 +14,14 @@ type Report struct {
 	Bundle Capture `json:"bundle"`
 	// Clusters has one entry for each subject, the worst verdict first.
 	Clusters []Cluster `json:"clusters"`
+	// Mutes has one entry for each rule that was muted, also where it matched nothing.
+	Mutes []Mute `json:"mutes,omitempty"`
+}
+
+// Mute counts the findings of a rule that were set aside on request.
+type Mute struct {
+	Rule  string `json:"rule"`
+	Count int    `json:"count"`
 }
 
 // Capture describes the bundle as a whole.
@@ -173,8 +181,12 @@ type Finding struct {
 	Advice      string      `json:"advice"`
 	// Commands are the next look, on the live cluster, quoted for a POSIX shell.
 	Commands []string `json:"commands,omitempty"`
+	// Offline are the firstgate commands that show the same from the bundle.
+	Offline []string `json:"offline,omitempty"`
 	// SetAside says why an error that looks like a cause is not one.
 	SetAside string `json:"setAside,omitempty"`
+	// Muted is set on a finding that was set aside on request. Its role is then Note.
+	Muted bool `json:"muted,omitempty"`
 	// Overdue is set where the gate failed because its patience ran out.
 	Overdue bool     `json:"overdue,omitempty"`
 	Repeats *Repeats `json:"repeats,omitempty"`

@@ -5,7 +5,6 @@ package render
 import (
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,19 +21,28 @@ type Options struct {
 	Color bool
 }
 
-var formats = map[string]func(io.Writer, *analyzer.Report, Options) error{
-	"text": writeText,
-	"json": writeJSON,
+var formats = []struct {
+	name  string
+	write func(io.Writer, *analyzer.Report, Options) error
+}{
+	{"text", writeText},
+	{"json", writeJSON},
 }
 
-// Formats lists the names that Write takes.
-func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+// Formats lists the names that Write takes, the usual one first.
+func Formats() []string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.name
+	}
+	return names
+}
 
 // Write writes a report in the named format.
 func Write(w io.Writer, format string, report *analyzer.Report, options Options) error {
-	write := formats[format]
-	if write == nil {
+	i := slices.Index(Formats(), format)
+	if i < 0 {
 		return fmt.Errorf("unknown format %q: use one of %s", format, strings.Join(Formats(), ", "))
 	}
-	return write(w, report, options)
+	return formats[i].write(w, report, options)
 }

@@ -1,0 +1,20 @@
+// Package rules holds the built-in packs, one in each folder below it.
+package rules
+
+import (
+	"errors"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// packs run in this order. Where two signatures know one text, the earlier pack's wins.
+var packs = []func() (*analyzer.Pack, error){}
+
+// Builtin returns the packs that the firstgate command runs.
+func Builtin() ([]*analyzer.Pack, error) {
+	loaded, faults := make([]*analyzer.Pack, len(packs)), make([]error, len(packs))
+	for i, load := range packs {
+		loaded[i], faults[i] = load()
+	}
+	return loaded, errors.Join(faults...)
+}
