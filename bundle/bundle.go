@@ -26,7 +26,11 @@ type Options struct {
 	Keep func(Kind) bool
 	// Patterns select log lines to keep, besides each log's errors and tail.
 	Patterns []Pattern
-	Limits   Limits
+	// LogSink, if set, is asked before each log is read, on several goroutines, where to copy its text.
+	// It may return nil. It also sees the logs that no graph will list: empty ones and second copies.
+	// Until Open returns, a Log tells its Origin, and of its fields only what its path spells out.
+	LogSink func(*Log) io.WriteCloser
+	Limits  Limits
 	// Stdin is read for the input "-".
 	Stdin io.Reader
 	// Progress, if set, is told how many bytes of input have been read so far.

@@ -25,7 +25,10 @@ func (k Kind) String() string {
 	return k.Name + "." + k.Group
 }
 
-func (k Kind) resource() string { return layout.Resource(k.Group, k.Name) }
+// Resource gives the plural and the group, as in "deployments.apps".
+func (k Kind) Resource() string { return layout.Resource(k.Group, k.Name) }
+
+func (k Kind) resource() string { return k.Resource() }
 
 func kindFrom(apiVersion, name string) Kind {
 	group, _, found := strings.Cut(apiVersion, "/")
@@ -98,6 +101,19 @@ func (g *Graph) Kinds(namespace string) []Kind {
 	}
 	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Compare(a.String(), b.String()) })
 	return kinds
+}
+
+// Listed returns, for each Kind.Resource, the sorted namespaces in which the collector asked for all of it.
+// It knows of kinds that have no object. Complete tells whether the answer reached the bundle.
+func (g *Graph) Listed() map[string][]string {
+	listed := map[string][]string{}
+	for scope := range g.listed {
+		listed[scope.Resource] = append(listed[scope.Resource], scope.Namespace)
+	}
+	for _, namespaces := range listed {
+		slices.Sort(namespaces)
+	}
+	return listed
 }
 
 func (b *Bundle) captureTime() time.Time {

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type Log struct {
 	file     *file
 	patterns []Pattern
 	result   logscan.Result
+	// firstLine is 1, but where a file holds several logs.
+	firstLine int
 }
 
 func (l *loader) scan(f *file, r io.Reader) error {
@@ -43,13 +46,27 @@ func (l *loader) scan(f *file, r io.Reader) error {
 }
 
 func (l *loader) scanInto(log *Log, r io.Reader, firstLine int) (err error) {
-	log.patterns = l.options.Patterns
+	log.patterns, log.firstLine = l.options.Patterns, firstLine
+	if l.options.LogSink != nil {
+		if sink := l.options.LogSink(log); sink != nil {
+			r = io.TeeReader(r, sink)
+			defer func() { err = cmp.Or(err, sink.Close()) }()
+		}
+	}
 	log.result, err = l.scanner.Scan(r, firstLine)
 	return err
 }
 
 // Graph returns the cluster that the log is from.
 func (l *Log) Graph() *Graph { return l.graph }
+
+// Origin points at the log's first line, and quotes nothing.
+func (l *Log) Origin() Citation {
+	return Citation{Input: l.file.input, File: l.file.path, Line: l.firstLine}
+}
+
+// TimeOf returns when a line of the log was written, or the zero time.
+func (l *Log) TimeOf(line string) time.Time { return logscan.TimeOf(line, l.graph.bundle.CapturedAt()) }
 
 // Beside reports whether the log came with an object: in the same run of a collector, or loose.
 func (l *Log) Beside(o *Object) bool {
@@ -113,7 +130,7 @@ func (l Line) Text() string {
 }
 
 // Time returns when the line was written, or the zero time.
-func (l Line) Time() time.Time { return logscan.TimeOf(l.line.Text, l.log.graph.bundle.CapturedAt()) }
+func (l Line) Time() time.Time { return l.log.TimeOf(l.line.Text) }
 
 // Fatal reports whether the line is a panic, or is logged at a level that ends the program.
 func (l Line) Fatal() bool { return logscan.LevelOf([]byte(l.line.Text)) == logscan.Fatal }

@@ -33,6 +33,25 @@ func (o *Object) String() string { return o.Kind.Name + " " + o.Name }
 // Graph returns the cluster that holds the object.
 func (o *Object) Graph() *Graph { return o.graph }
 
+// JSON returns the whole object, with the apiVersion and kind that the items of a typed list leave out.
+func (o *Object) JSON() string {
+	whole, header := o.doc.JSON(), ""
+	if !o.Get("apiVersion").Exists() {
+		version := strings.TrimPrefix(o.Kind.Group+"/v1", "/")
+		if kindFrom(o.doc.List.APIVersion, o.Kind.Name) == o.Kind {
+			version = cmp.Or(o.doc.List.APIVersion, version)
+		}
+		header += `"apiVersion":` + string(gjson.AppendJSONString(nil, version)) + ","
+	}
+	if !o.Get("kind").Exists() {
+		header += `"kind":` + string(gjson.AppendJSONString(nil, o.Kind.Name)) + ","
+	}
+	return strings.Replace(whole, "{", "{"+header, 1)
+}
+
+// AsEvent reads an object of the kind Event.
+func (o *Object) AsEvent() Event { return eventOf(o) }
+
 // Get returns the field at a path in the syntax of github.com/tidwall/gjson.
 func (o *Object) Get(path string) Field {
 	if o == nil {
