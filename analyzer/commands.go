@@ -10,33 +10,75 @@ import (
 // commands returns the next look at a fault, on the live cluster.
 func commands(f *Fault) []string {
 	var lines []string
-	if log := f.Log; log != nil && log.Pod != "" && log.Container != "" {
-		words := []string{"logs", log.Pod, "-c", log.Container}
-		if log.Previous {
-			words = append(words, "--previous")
-		}
-		lines = append(lines, oc(log.Graph(), log.Namespace, words...))
+	if log := f.Log; ofContainer(log) {
+		lines = append(lines, oc(log.Graph(), log.Namespace, append([]string{"logs"}, logWords(log)...)...))
 	}
 	if o := f.Object; o != nil {
-		resource := strings.ToLower(o.Kind.Name)
-		// Kinds such as Machine and NodePool exist in several groups.
-		if strings.Contains(o.Kind.Group, ".") {
-			resource += "." + o.Kind.Group
-		}
-		lines = append(lines, oc(o.Graph(), o.Namespace, "describe", resource, o.Name))
+		lines = append(lines, oc(o.Graph(), o.Namespace, "describe", resourceWord(o.Kind), o.Name))
 	}
 	return lines
 }
 
-var shellSafe = regexp.MustCompile(`^[\w.:/@=+-]+$`)
+// offline returns the same look at the bundle, as far as that holds the answer.
+// The input is a variable, since a report must not change with the bundle's path or packing.
+func offline(f *Fault) []string {
+	var lines []string
+	if log := f.Log; ofContainer(log) {
+		lines = append(lines, browse("logs", log.Graph(), log.Namespace, logWords(log)...))
+	} else if log != nil {
+		lines = append(lines, browse("logs", log.Graph(), "", "--file", log.Origin().File))
+	}
+	if o := f.Object; o != nil {
+		lines = append(lines, browse("get", o.Graph(), o.Namespace, resourceWord(o.Kind), o.Name, "-o", "yaml"))
+		if len(o.Events()) > 0 {
+			lines = append(lines, browse("events", o.Graph(), o.Namespace, "--for", resourceWord(o.Kind)+"/"+o.Name))
+		}
+	}
+	return lines
+}
+
+func ofContainer(log *bundle.Log) bool { return log != nil && log.Pod != "" && log.Container != "" }
+
+func logWords(log *bundle.Log) []string {
+	words := []string{log.Pod, "-c", log.Container}
+	if log.Previous {
+		words = append(words, "--previous")
+	}
+	return words
+}
+
+func resourceWord(kind bundle.Kind) string {
+	// Kinds such as Machine and NodePool exist in several groups.
+	if strings.Contains(kind.Group, ".") {
+		return strings.ToLower(kind.String())
+	}
+	return strings.ToLower(kind.Name)
+}
 
 func oc(g *bundle.Graph, namespace string, words ...string) string {
+	if g.Root() == "guest" {
+		return shellLine(`oc --kubeconfig="$GUEST_KUBECONFIG"`, namespace, words)
+	}
+	return shellLine("oc", namespace, words)
+}
+
+func browse(command string, g *bundle.Graph, namespace string, words ...string) string {
+	switch root, host := g.Root(), g.Host(); {
+	case host != nil:
+		words = append(words, "--guest", "--cluster", host.Namespace+"/"+host.Name)
+	case root == "guest":
+		words = append(words, "--guest")
+	case root != "management":
+		words = append(words, "--cluster", root)
+	}
+	return shellLine("firstgate "+command+` "$BUNDLE"`, namespace, words)
+}
+
+var shellSafe = regexp.MustCompile(`^[\w.:/@=+-]+$`)
+
+func shellLine(line, namespace string, words []string) string {
 	if namespace != "" {
 		words = append(words, "-n", namespace)
-	}
-	line := "oc"
-	if g.Root() == "guest" {
-		line += ` --kubeconfig="$GUEST_KUBECONFIG"`
 	}
 	for _, word := range words {
 		if !shellSafe.MatchString(word) {

@@ -81,6 +81,26 @@ func (g *Graph) guest() bool {
 	return strings.HasPrefix(g.cluster, layout.Guest) || strings.HasPrefix(g.cluster, layout.Workload)
 }
 
+// Host undoes Bundle.Guest: it returns the object of the management cluster that a guest is the inside of, or nil.
+func (g *Graph) Host() *Object {
+	if !g.guest() {
+		return nil
+	}
+	management := g.bundle.management
+	// Backwards, so that a HostedCluster comes before the Cluster that it makes.
+	for _, kind := range slices.Backward(management.Kinds(AllNamespaces)) {
+		if !layout.Manages(kind.Resource()) {
+			continue
+		}
+		for _, o := range management.List(kind, AllNamespaces) {
+			if (g.cluster == layout.Guest || strings.HasSuffix(g.cluster, "/"+o.Name)) && g.bundle.Guest(o) == g {
+				return o
+			}
+		}
+	}
+	return nil
+}
+
 // Get returns one object, or nil. Coverage tells whether that means that there is none.
 func (g *Graph) Get(kind Kind, namespace, name string) *Object {
 	return g.objects[key{kind, namespace, name}]

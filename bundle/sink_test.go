@@ -81,3 +81,21 @@ func TestJSONNamesTheKindOfATypedItem(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestHostTellsNamesakesApart(t *testing.T) {
+	texts := map[string]string{}
+	for _, team := range []string{"a", "b"} {
+		texts[team+"/namespaces/"+team+"/hypershift.openshift.io/hostedclusters/x.yaml"] =
+			"apiVersion: hypershift.openshift.io/v1beta1\nkind: HostedCluster\nmetadata:\n  name: x\n  namespace: " + team + "\n"
+		texts[team+"/hostedcluster-x/cluster-scoped-resources/core/nodes/n.yaml"] = "apiVersion: v1\nkind: Node\nmetadata:\n  name: " + team + "\n"
+	}
+	var got []string
+	for _, g := range openTexts(t, texts, bundle.Options{}).Graphs() {
+		if host := g.Host(); host != nil {
+			got = append(got, host.Namespace+" holds "+g.List(bundle.Kind{Name: "Node"}, "")[0].Name)
+		}
+	}
+	if diff := cmp.Diff([]string{"a holds a", "b holds b"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
