@@ -164,6 +164,11 @@ func (b *blame) add(role Role, g *Gate, f *Fault, group string) *Finding {
 	if g != nil {
 		finding.Stage, finding.Gates = g.def.Stage, []string{g.id()}
 	}
+	for _, alike := range f.Alike {
+		if ref := refOf(alike); ref != object && !slices.Contains(finding.Siblings, ref) {
+			finding.Siblings = append(finding.Siblings, ref)
+		}
+	}
 	if f.Count > 1 {
 		finding.Repeats = &Repeats{Count: f.Count, First: f.Since.Truncate(time.Second), Last: f.Last.Truncate(time.Second)}
 	}

@@ -54,6 +54,8 @@ type Fault struct {
 	Log *bundle.Log
 	// Aside holds faults that were seen on the way, and that this one explains.
 	Aside []*Fault
+	// Alike are other objects with the same fault.
+	Alike []*bundle.Object
 
 	rule  *ruleDef
 	trail []step

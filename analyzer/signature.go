@@ -31,6 +31,9 @@ type signature struct {
 	Named bool `yaml:"named"`
 	// Retried lines repeat while the fault lasts, so that one which has stopped is only a wait.
 	Retried bool `yaml:"retried"`
+	// Fires and Spares are its tests: lines that it must match, and near misses that it must not.
+	Fires  texts `yaml:"fires"`
+	Spares texts `yaml:"spares"`
 
 	order int
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/rules/cloud"
+	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
 // packs run in this order. Where two signatures know one text, the earlier pack's wins.
-var packs = []func() (*analyzer.Pack, error){}
+var packs = []func() (*analyzer.Pack, error){kubernetes.Pack, cloud.Pack}
 
 // Builtin returns the packs that the firstgate command runs.
 func Builtin() ([]*analyzer.Pack, error) {

@@ -1,0 +1,51 @@
+package kubernetes
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// conflict is the error of two writers, which every controller meets and retries.
+var conflict = regexp.MustCompile(`the object has been modified|the cache is not started`)
+
+// newest returns the latest event with one of the reasons, with the repeats of its reason folded in.
+func newest(events []bundle.Event, reasons ...string) (latest bundle.Event, found bool) {
+	for _, e := range events {
+		if slices.Contains(reasons, e.Reason) && !e.Last.Before(latest.Last) {
+			latest, found = e, true
+		}
+	}
+	latest.Count = 0
+	for _, e := range events {
+		if e.Reason == latest.Reason {
+			if latest.Count += e.Count; e.First.Before(latest.First) {
+				latest.First = e.First
+			}
+		}
+	}
+	return latest, found
+}
+
+func eventFault(c *analyzer.Context, rule string, o *bundle.Object, summary string, e bundle.Event) *analyzer.Fault {
+	f := c.Fault(rule, o, summary, e.Message.Cite())
+	f.Detail, f.Since, f.Last, f.Count = e.Message.String(), e.First, e.Last, e.Count
+	return f
+}
+
+// Warning returns the latest warning event about an object, if it was still coming at capture time.
+func Warning(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	warnings := slices.DeleteFunc(o.Events(), func(e bundle.Event) bool { return !e.Warning || conflict.MatchString(e.Message.String()) })
+	if len(warnings) == 0 {
+		return nil
+	}
+	e, _ := newest(warnings, warnings[len(warnings)-1].Reason)
+	if !c.Recurring(e.First, e.Last) {
+		return nil
+	}
+	f := eventFault(c, "kubernetes/warning-event", o, "", e)
+	f.State = e.Reason
+	return f
+}

@@ -1,0 +1,143 @@
+package kubernetes
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+// Pod returns why a pod is not ready.
+func Pod(c *analyzer.Context, pod *bundle.Object) *analyzer.Fault { return examine(c, pod).Fault }
+
+func phase(pod *bundle.Object) string { return pod.Get("status.phase").String() }
+
+// title is what people call a pod: a generated name says less than its workload's.
+func title(pod *bundle.Object) string {
+	if pod.Get("metadata.ownerReferences.0.kind").String() == kinds.StatefulSet.Name {
+		return pod.Name
+	}
+	return cmp.Or(workloadName(pod), pod.Name)
+}
+
+func examine(c *analyzer.Context, pod *bundle.Object) suspect {
+	if pod == nil || phase(pod) == "Succeeded" {
+		return suspect{}
+	}
+	s := walkPod(c, pod)
+	if s.Fault == nil {
+		return s
+	}
+	state := cmp.Or(phase(pod), "no status")
+	if s.Object == pod {
+		s.State = cmp.Or(s.State, state)
+	}
+	s.Since = cmp.Or(s.Since, pod.Created())
+	s.Under(pod, state)
+	return s
+}
+
+func walkPod(c *analyzer.Context, pod *bundle.Object) suspect {
+	if pod.Condition("Ready").True() && pod.Deleted().IsZero() {
+		return crashingWhileReady(c, pod)
+	}
+	node := pod.Graph().Get(kinds.Node, "", pod.Get("spec.nodeName").String())
+	switch {
+	case phase(pod) != "Failed" && node.Condition("Ready").Status == "Unknown":
+		// With no kubelet to write it, the pod's status is old.
+		return suspect{Node(c, node), cannotStart}
+	case !pod.Deleted().IsZero():
+		// A pod's deletionTimestamp is the end of its grace period.
+		f := c.Fault("kubernetes/pod-terminating", pod, "", pod.Get("metadata.deletionTimestamp").Cite())
+		f.State, f.Since = "Terminating", pod.Deleted()
+		return suspect{f, merelyWaits}
+	case phase(pod) == "Failed" && pod.Get("status.reason").Exists():
+		why := pod.Get("status.message").Or(pod.Get("status.reason"))
+		f := c.Fault("kubernetes/pod-evicted", pod, title(pod)+" was stopped by its node", why.Cite())
+		f.State, f.Detail = pod.Get("status.reason").String(), why.String()
+		return suspect{f, cannotStart}
+	case !pod.Get("spec.nodeName").Exists() && phase(pod) == "Pending" && !pod.Condition("PodScheduled").True() && len(containersOf(pod)) == 0:
+		return unplaced(c, pod)
+	}
+	own := containers(c, pod)
+	if own.Fault == nil && neverRan(pod) {
+		own = suspect{unprepared(c, pod), cannotStart}
+	}
+	// A pod on the host's network may be what an unready node waits for.
+	if unready := Node(c, node); unready != nil && !node.Condition("Ready").True() && !pod.Get("spec.hostNetwork").Bool() &&
+		(own.Fault == nil || own.Symptom || own.depth <= failsProbe) {
+		return suspect{unready, cannotStart}
+	}
+	if own.Fault == nil {
+		return suspect{c.Fault("kubernetes/pod-starting", pod, title(pod)+" is still starting", pod.Get("status.phase").Cite()), merelyWaits}
+	}
+	return own
+}
+
+func unplaced(c *analyzer.Context, pod *bundle.Object) suspect {
+	scheduled := pod.Condition("PodScheduled")
+	why := scheduled.Field.Get("message")
+	if e, found := newest(pod.Events(), "FailedScheduling"); found {
+		why = why.Or(e.Message)
+	}
+	if f := unboundClaim(c, pod, why.String()); f != nil {
+		return suspect{f, cannotStart}
+	}
+	if !why.Exists() {
+		return suspect{c.Fault("kubernetes/pod-starting", pod, title(pod)+" waits for the scheduler", pod.Get("status.phase").Cite()), merelyWaits}
+	}
+	f := c.Fault("kubernetes/unschedulable", pod, title(pod)+" cannot be scheduled", why.Cite())
+	// What follows only says that evicting others would not help.
+	f.Detail, _, _ = strings.Cut(why.String(), " preemption: ")
+	f.State, f.Since = "Pending, unschedulable", scheduled.Since
+	if e, found := newest(pod.Events(), "TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp"); found && e.Reason == "TriggeredScaleUp" {
+		f.Severity, f.Evidence = analyzer.Wait, append(f.Evidence, e.Message.Cite())
+	}
+	return suspect{f, cannotStart}
+}
+
+var (
+	missingObject = regexp.MustCompile(`(?i)\b(secret|configmap)s? "([^"]+)" not found`)
+	vagueMount    = regexp.MustCompile(`^Unable to (attach or )?mount volumes`)
+)
+
+// unprepared finds why the kubelet has started no container of a pod.
+func unprepared(c *analyzer.Context, pod *bundle.Object) *analyzer.Fault {
+	events := pod.Events()
+	reasons := []string{"FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox", "NetworkNotReady"}
+	e, found := newest(slices.DeleteFunc(slices.Clone(events), func(e bundle.Event) bool { return vagueMount.MatchString(e.Message.String()) }), reasons...)
+	if !found {
+		e, found = newest(events, reasons...)
+	}
+	// An image is pulled only once the volumes and the sandbox are there.
+	if later, past := newest(events, "Pulling", "Pulled", "Created"); past && !later.Last.Before(e.Last) {
+		return nil
+	}
+	switch missing := missingObject.FindStringSubmatch(e.Message.String()); {
+	case !found:
+		return absentConfigMap(c, pod)
+	case e.Reason == "FailedCreatePodSandBox", e.Reason == "NetworkNotReady":
+		f := eventFault(c, "kubernetes/sandbox-failed", pod, title(pod)+" gets no sandbox", e)
+		f.Symptom = e.Reason == "NetworkNotReady"
+		return f
+	case missing != nil:
+		return eventFault(c, "kubernetes/config-missing", pod, title(pod)+" cannot mount "+missing[2], e)
+	}
+	return eventFault(c, "kubernetes/mount-failed", pod, title(pod)+" cannot mount a volume", e)
+}
+
+// absentConfigMap stands in for a FailedMount event that has expired.
+func absentConfigMap(c *analyzer.Context, pod *bundle.Object) *analyzer.Fault {
+	for _, volume := range pod.Get("spec.volumes").Items() {
+		name := volume.Get("configMap.name")
+		if name.Exists() && !volume.Get("configMap.optional").Bool() && pod.Graph().Coverage(kinds.ConfigMap, pod.Namespace, name.String()) == bundle.Absent {
+			return c.Fault("kubernetes/config-missing", pod, fmt.Sprintf("%s mounts the ConfigMap %s, which does not exist", title(pod), name), name.Cite())
+		}
+	}
+	return nil
+}

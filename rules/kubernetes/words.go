@@ -1,0 +1,156 @@
+package kubernetes
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// quotation is the line that best tells why a program ended or stalled.
+type quotation struct {
+	text string
+	cite bundle.Citation
+	log  *bundle.Log
+	// failure is set where the line reads as an error, and is not merely the last.
+	failure bool
+}
+
+var (
+	// unreachable words blame something else, which is the better cause if it is in the bundle.
+	unreachable = regexp.MustCompile(`connection refused|i/o timeout|no route to host|no such host|context deadline exceeded|` +
+		`connection reset by peer|TLS handshake timeout|leader ?election lost|etcdserver: (no leader|request timed out)|` +
+		`the server is currently unable to handle`)
+	withoutToken = regexp.MustCompile(`(token|kubeconfig)\S*: no such file|no configuration has been provided|\bUnauthorized\b`)
+
+	complaint = regexp.MustCompile(`(?i)\b(error|errno|exception|fail(ed|ure|s)?|fatal|cannot|can't|could not|couldn't|unable to|invalid|unknown|` +
+		`unrecognized|denied|refused|not found|no such|not defined|not permitted|forbidden)\b|[a-z](Error|Exception):`)
+	// A stack trace or a usage text follows the error, and a shutdown sets off errors of its own.
+	afterword = regexp.MustCompile(`^(\s|goroutine \d|created by |Usage|Traceback |exit status \d|[\w./*()-]+\(.*\)$)|` +
+		`context canceled|error received after stop sequence|use of closed network connection`)
+	leveled    = regexp.MustCompile(`^(\S+ )?([IW]\d{4} |\{")|(?i)\blevel=(info|warn|debug)|[\t[](info|warn|warning|debug|verbose)[\t\]]`)
+	lineHeader = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
+	fatalStart = regexp.MustCompile(`^(F\d{4} |panic: |fatal error: )`)
+)
+
+func (q quotation) depth() depth {
+	switch {
+	case withoutToken.MatchString(q.text):
+		return starved
+	case unreachable.MatchString(q.text):
+		return crashEcho
+	case q.failure:
+		return crashesAlone
+	}
+	return crashSilent
+}
+
+// lastWords reads the run that ended: its log, or else its termination message.
+func (k container) lastWords(c *analyzer.Context, end bundle.Field) quotation {
+	logs := k.logs(true)
+	switch {
+	case k.status.Get("state.terminated").Exists():
+		logs = append(k.logs(false), logs...)
+	case !k.status.Get("state.running").Exists():
+		logs = append(logs, k.logs(false)...)
+	}
+	words := lastWords(logs)
+	if message := terminationMessage(end.Get("message")); !words.failure && message.text != "" {
+		words = message
+	}
+	if words.depth() < crashesAlone {
+		for _, sign := range c.Signs(logs) {
+			if !sign.Symptom && sign.Severity > analyzer.Wait {
+				return quotation{sign.Detail, sign.Evidence[0], sign.Log, true}
+			}
+		}
+	}
+	if words.text == "" {
+		if current := lastWords(k.logs(false)); current.failure {
+			return current
+		}
+	}
+	return words
+}
+
+// lastWords picks from the first log that has an error, or else takes the first log's last line.
+func lastWords(logs []*bundle.Log) (last quotation) {
+	for _, log := range logs {
+		if line, found := lastError(log); found {
+			return quote(line, true)
+		}
+		for _, line := range slices.Backward(log.Tail()) {
+			if q := quote(line, false); last.log == nil && q.text != "" {
+				last = q
+			}
+		}
+	}
+	return last
+}
+
+func lastError(log *bundle.Log) (bundle.Line, bool) {
+	errors := slices.DeleteFunc(log.Hits(), func(hit bundle.Hit) bool { return hit.Pattern != "" })
+	for _, hit := range slices.Backward(errors) {
+		if hit.Last.Fatal() {
+			return hit.Last, true
+		}
+	}
+	for _, line := range slices.Backward(log.Tail()) {
+		message, failure := line.Message()
+		// A structured line says whether it is an error, and in plain text only the words tell.
+		plain := !leveled.MatchString(line.Text()) && complaint.MatchString(message)
+		if (line.Failed() || plain) && !afterword.MatchString(message) && !afterword.MatchString(failure) {
+			return line, true
+		}
+	}
+	for _, hit := range slices.Backward(errors) {
+		if message, failure := hit.Last.Message(); !afterword.MatchString(message + failure) {
+			return hit.Last, true
+		}
+	}
+	return bundle.Line{}, false
+}
+
+func quote(line bundle.Line, failure bool) quotation {
+	message, cause := line.Message()
+	if cause != "" && !strings.Contains(message, cause) {
+		message = strings.TrimPrefix(strings.TrimRight(message, ".: ")+": "+cause, ": ")
+	}
+	return quotation{strings.TrimSpace(message), line.Cite(), line.Log(), failure}
+}
+
+// terminationMessage picks a line from what is often the tail of the log.
+func terminationMessage(message bundle.Field) quotation {
+	lines := strings.Split(strings.TrimSpace(message.String()), "\n")
+	slices.Reverse(lines)
+	i := slices.IndexFunc(lines, fatalStart.MatchString)
+	if i < 0 {
+		i = slices.IndexFunc(lines, func(line string) bool { return complaint.MatchString(line) && !afterword.MatchString(line) })
+	}
+	text := lineHeader.ReplaceAllString(lines[max(0, i)], "")
+	if text == "" {
+		return quotation{}
+	}
+	return quotation{text: text, cite: message.CitePart(text), failure: i >= 0}
+}
+
+// LastError returns the latest error that a pod still logs, for an object whose own status says too little.
+// accept, if set, chooses among the errors.
+func LastError(c *analyzer.Context, pod *bundle.Object, accept func(text string) bool) *analyzer.Fault {
+	var best *analyzer.Fault
+	for _, log := range pod.Logs() {
+		for _, hit := range log.Hits() {
+			words, first, last := quote(hit.Last, true), hit.First.Time(), hit.Last.Time()
+			if hit.Pattern != "" || log.Previous || conflict.MatchString(words.text) || (accept != nil && !accept(words.text)) ||
+				!c.Recurring(first, last) || (best != nil && last.Before(best.Last)) {
+				continue
+			}
+			best = c.Fault("kubernetes/logged-error", pod, title(pod)+" logs an error", words.cite)
+			best.Detail, best.Log, best.State = words.text, log, "container "+log.Container
+			best.Since, best.Last, best.Count = first, last, hit.Count
+		}
+	}
+	return best
+}

@@ -1,0 +1,167 @@
+package kubernetes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+// Find returns the Deployment, StatefulSet, DaemonSet or Job of that name.
+func Find(g *bundle.Graph, namespace, name string) *bundle.Object {
+	for _, kind := range []bundle.Kind{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job} {
+		if o := g.Get(kind, namespace, name); o != nil {
+			return o
+		}
+	}
+	return nil
+}
+
+// PodsOf returns the pods of the workload of that name, which need not be in the bundle itself.
+func PodsOf(g *bundle.Graph, namespace, name string) []*bundle.Object {
+	const kept = 40 // generated names cut a long prefix
+	workload := Find(g, namespace, name)
+	return slices.DeleteFunc(g.List(kinds.Pod, namespace), func(pod *bundle.Object) bool {
+		if !strings.HasPrefix(pod.Name, name[:min(len(name), kept)]) {
+			return true
+		}
+		if owner := pod.Get("metadata.ownerReferences.0"); owner.Exists() {
+			// A Job that was made anew leaves the pods of its namesake behind for a while.
+			replaced := workload != nil && owner.Get("kind").String() == workload.Kind.Name && owner.Follow() == nil
+			return workloadName(pod) != name || replaced
+		}
+		return pod.Label("app") != name && !slices.Contains(workload.Get("spec.selector").Select(kinds.Pod), pod)
+	})
+}
+
+func workloadName(pod *bundle.Object) string {
+	owner := pod.Get("metadata.ownerReferences.0")
+	switch name := owner.Get("name").String(); owner.Get("kind").String() {
+	case kinds.ReplicaSet.Name:
+		return name[:max(0, strings.LastIndexByte(name, '-'))]
+	case kinds.StatefulSet.Name, kinds.DaemonSet.Name, kinds.Job.Name:
+		return name
+	}
+	return ""
+}
+
+// replicas is a workload's count of itself.
+type replicas struct{ wanted, total, updated, ready int64 }
+
+func replicasOf(o *bundle.Object) replicas {
+	status := o.Get("status")
+	count := func(field string) int64 { return status.Get(field).Int() }
+	if o.Kind == kinds.DaemonSet {
+		return replicas{count("desiredNumberScheduled"), count("currentNumberScheduled"), count("updatedNumberScheduled"), count("numberReady")}
+	}
+	r := replicas{1, count("replicas"), count("updatedReplicas"), count("readyReplicas")}
+	if wanted := o.Get("spec.replicas"); wanted.Exists() {
+		r.wanted = wanted.Int()
+	}
+	// These are updated only by hand, or not at all.
+	if o.Kind == kinds.ReplicaSet || o.Get("spec.updateStrategy.type").String() == "OnDelete" || o.Get("spec.updateStrategy.rollingUpdate.partition").Int() > 0 {
+		r.updated = r.total
+	}
+	return r
+}
+
+// RolledOut reports whether a workload has all its replicas updated and ready, or a Job has completed.
+func RolledOut(o *bundle.Object) bool {
+	if o.Kind == kinds.Job {
+		return o.Condition("Complete").True() || o.Get("status.succeeded").Int() >= max(1, o.Get("spec.completions").Int())
+	}
+	r := replicasOf(o)
+	return r == replicas{r.wanted, r.wanted, r.wanted, r.wanted} && o.Observed(o.Get("status.observedGeneration"))
+}
+
+// Workload returns why a Deployment, StatefulSet, DaemonSet, ReplicaSet or Job is not rolled out.
+func Workload(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	if o == nil || RolledOut(o) {
+		return nil
+	}
+	pods := PodsOf(o.Graph(), o.Namespace, o.Name)
+	if o.Kind == kinds.Job {
+		return job(c, o, pods)
+	}
+	r := replicasOf(o)
+	state := fmt.Sprintf("%d of %d ready", r.ready, r.wanted)
+	if r.ready >= r.wanted {
+		state += fmt.Sprintf(", %d of %d updated", r.updated, r.total)
+	}
+	var refusal *analyzer.Fault
+	if min(r.updated, r.total) < r.wanted {
+		refusal = refused(c, o)
+	}
+	f := cmp.Or(refusal, Pods(c, pods))
+	if f == nil {
+		f = c.Fault("kubernetes/rollout-waiting", o, fmt.Sprintf("%s has %s", o, state), o.Get("status.replicas").Or(o.Get("metadata.name")).Cite())
+		if stalled := o.Condition("Progressing"); stalled.False() {
+			f = c.ConditionFault("kubernetes/rollout-stalled", o, stalled)
+		}
+	}
+	if f.Object == o {
+		f.State = state
+	}
+	return f.Under(o, state)
+}
+
+// refused finds the API server's refusal to create the workload's pods.
+func refused(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	const rule = "kubernetes/pods-refused"
+	if failure := o.Condition("ReplicaFailure"); failure.True() {
+		return c.ConditionFault(rule, o, failure)
+	}
+	events := o.Events()
+	if o.Kind == kinds.Deployment {
+		for _, set := range o.Owned(kinds.ReplicaSet) {
+			if set.Get("spec.replicas").Int() > set.Get("status.replicas").Int() {
+				events = append(events, set.Events()...)
+			}
+		}
+	}
+	if e, found := newest(events, "FailedCreate", "SuccessfulCreate"); found && e.Warning {
+		return eventFault(c, rule, o, "", e)
+	}
+	return nil
+}
+
+func job(c *analyzer.Context, o *bundle.Object, pods []*bundle.Object) *analyzer.Fault {
+	const repeated = 2
+	failures, gaveUp := o.Get("status.failed"), o.Condition("Failed")
+	failed := slices.DeleteFunc(slices.Clone(pods), func(pod *bundle.Object) bool { return phase(pod) != "Failed" })
+	count := max(int(failures.Int()), len(failed))
+	if count == 0 && !gaveUp.True() {
+		f := Pods(c, pods)
+		if len(pods) == 0 {
+			f = refused(c, o)
+		}
+		return cmp.Or(f, c.Fault("kubernetes/rollout-waiting", o, o.String()+" is still running", o.Cite())).Under(o, "running")
+	}
+	state, f := "failed once", c.Fault("kubernetes/job-failed", o, "")
+	if count > 1 {
+		state = fmt.Sprintf("failed %d times", count)
+	}
+	f.Summary, f.State = o.String()+" has "+state, state
+	if gaveUp.True() {
+		f.Detail, f.Evidence = gaveUp.Message, append(f.Evidence, gaveUp.Cite())
+	} else if failures.Exists() {
+		f.Evidence = append(f.Evidence, failures.Cite())
+	}
+	// The newest pod is the most telling, but its log may be gone.
+	slices.SortStableFunc(failed, func(a, b *bundle.Object) int { return b.Created().Compare(a.Created()) })
+	for _, pod := range failed {
+		if deeper := Pod(c, pod); deeper != nil && deeper.Detail != "" {
+			f.Object, f.State, f.Detail, f.Log = deeper.Object, deeper.State, deeper.Detail, deeper.Log
+			f.Evidence = append(deeper.Evidence, f.Evidence...)
+			break
+		}
+	}
+	if f.Since = o.Created(); count >= repeated || gaveUp.True() {
+		f.Severity = analyzer.Lasting
+	}
+	return f.Under(o, state)
+}
