@@ -1,0 +1,79 @@
+package printer
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// row is one object on its way out.
+type row struct {
+	*bundle.Object
+	now                 time.Time
+	wide, managedFields bool
+	masked              map[string]any
+}
+
+func (r *row) qualifiedName() string { return strings.ToLower(r.Kind.String()) + "/" + r.Name }
+
+// Age words the time between two moments as `oc` does.
+func Age(then, now time.Time) string {
+	if then.IsZero() || now.IsZero() {
+		return "<unknown>"
+	}
+	// A collector may note the time before it has read its last objects.
+	return duration.HumanDuration(max(0, now.Sub(then)))
+}
+
+// content returns the masked object, in the untyped form that the JSONPath and YAML libraries take.
+func (r *row) content() map[string]any {
+	if r.masked != nil {
+		return r.masked
+	}
+	whole := r.JSON()
+	if managed := gjson.Get(whole, "metadata.managedFields"); !r.managedFields && managed.Index > 0 {
+		whole = whole[:managed.Index] + "null" + whole[managed.Index+len(managed.Raw):] // half of most objects, and costly to mask
+	}
+	r.masked, _ = untyped(gjson.Parse(analyzer.MaskJSON(whole))).(map[string]any)
+	if metadata, ok := r.masked["metadata"].(map[string]any); ok && metadata["managedFields"] == nil {
+		delete(metadata, "managedFields")
+	}
+	// A Secret's values were dropped at load. They must not look as if they were empty.
+	if data, ok := r.masked["data"].(map[string]any); ok && r.Kind == (bundle.Kind{Name: "Secret"}) {
+		for key := range data {
+			data[key] = "***"
+		}
+	}
+	return r.masked
+}
+
+// untyped keeps whole numbers whole, since JSONPath does not compare them with floats.
+func untyped(value gjson.Result) any {
+	switch {
+	case value.IsObject():
+		object := map[string]any{}
+		value.ForEach(func(key, item gjson.Result) bool {
+			object[key.Str] = untyped(item)
+			return true
+		})
+		return object
+	case value.IsArray():
+		list := []any{}
+		value.ForEach(func(_, item gjson.Result) bool {
+			list = append(list, untyped(item))
+			return true
+		})
+		return list
+	case value.Type == gjson.Number:
+		if whole, err := strconv.ParseInt(value.Raw, 10, 64); err == nil {
+			return whole
+		}
+	}
+	return value.Value()
+}

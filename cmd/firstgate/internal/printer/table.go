@@ -1,0 +1,149 @@
+package printer
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/view"
+)
+
+const none = "<none>"
+
+// column is one column of a table.
+type column struct {
+	header string
+	cell   func(*row) string
+	// wide is set where only `-o wide` shows it.
+	wide bool
+}
+
+func col(header string, cell func(*row) string) column { return column{header: header, cell: cell} }
+
+func wide(c column) column {
+	c.wide = true
+	return c
+}
+
+// field is a column of one value, at a path in gjson's syntax.
+func field(header, path, otherwise string) column {
+	return col(header, func(r *row) string { return cmp.Or(r.Get(path).String(), otherwise) })
+}
+
+func ageOf(header, path string) column {
+	return col(header, func(r *row) string { return Age(r.Get(path).Time(), r.now) })
+}
+
+func age() column { return ageOf("AGE", "metadata.creationTimestamp") }
+
+func joined(texts []string) string { return cmp.Or(strings.Join(texts, ","), none) }
+
+// each spells every item of a list.
+func each(list bundle.Field, spell func(bundle.Field) string) []string {
+	var texts []string
+	for _, item := range list.Items() {
+		texts = append(texts, spell(item))
+	}
+	return texts
+}
+
+// tables writes one table for each kind, in the order in which they were asked for.
+func (p *Printer) tables(out *bytes.Buffer, rows []*row, listing Listing) {
+	var kinds []bundle.Kind
+	byKind, namespaces := map[bundle.Kind][]*row{}, map[string]bool{}
+	for _, r := range rows {
+		kind := r.Kind
+		if p.columns != nil {
+			kind = bundle.Kind{}
+		}
+		if byKind[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		if byKind[kind] = append(byKind[kind], r); r.Namespace != "" {
+			namespaces[r.Namespace] = true
+		}
+	}
+	listing.WithKind = listing.WithKind || len(kinds) > 1
+	listing.WithNamespace = listing.WithNamespace || len(namespaces) > 1
+	for i, kind := range kinds {
+		if i > 0 && !p.NoHeaders {
+			out.WriteByte('\n')
+		}
+		columns := p.columns
+		if columns == nil {
+			columns = p.usualColumns(byKind[kind][0], listing)
+		}
+		out.WriteString(Align(p.cells(columns, byKind[kind])))
+	}
+}
+
+func (p *Printer) usualColumns(first *row, listing Listing) []column {
+	name := col("NAME", func(r *row) string {
+		if listing.WithKind {
+			return r.qualifiedName() + defaultMark(r)
+		}
+		return r.Name + defaultMark(r)
+	})
+	var columns []column
+	switch {
+	case listing.Timeline:
+		columns = timelineColumns()
+	case first.Kind == view.EventKind:
+		columns = append(eventColumns(), wide(name))
+	default:
+		columns = append([]column{name}, columnsOf(first.Object)...)
+	}
+	if listing.WithNamespace && first.Namespace != "" {
+		columns = slices.Insert(columns, 0, col("NAMESPACE", func(r *row) string { return r.Namespace }))
+	}
+	if p.ShowLabels {
+		columns = append(columns, labelMap("LABELS", "metadata.labels"))
+	}
+	return slices.DeleteFunc(columns, func(c column) bool { return c.wide && !first.wide })
+}
+
+func (p *Printer) cells(columns []column, rows []*row) [][]string {
+	lines := make([][]string, len(rows)+1)
+	for _, c := range columns {
+		lines[0] = append(lines[0], c.header)
+		for i, r := range rows {
+			lines[i+1] = append(lines[i+1], c.cell(r))
+		}
+	}
+	if p.NoHeaders {
+		return lines[1:]
+	}
+	return lines
+}
+
+// Align masks cells, and sets them in columns with the spacing of `oc`.
+func Align(lines [][]string) string {
+	const gap, narrowest = 3, 6
+	var widths []int
+	masked := map[string]string{}
+	for _, cells := range lines {
+		for i, cell := range cells {
+			if _, done := masked[cell]; !done {
+				masked[cell] = view.OneLine(cell)
+			}
+			if i == len(widths) {
+				widths = append(widths, narrowest)
+			}
+			widths[i] = max(widths[i], utf8.RuneCountInString(masked[cell])+gap)
+		}
+	}
+	var out strings.Builder
+	for _, cells := range lines {
+		var line []byte
+		for i, cell := range cells {
+			if line = append(line, masked[cell]...); i < len(cells)-1 {
+				line = append(line, strings.Repeat(" ", widths[i]-utf8.RuneCountInString(masked[cell]))...)
+			}
+		}
+		out.Write(append(bytes.TrimRight(line, " "), '\n'))
+	}
+	return out.String()
+}

@@ -1,0 +1,116 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// EventQuery selects events. The zero EventQuery selects all.
+type EventQuery struct {
+	// For is the object that they are about. Without a name, any of its kind will do.
+	For Request
+	// Types are "Normal" and "Warning", in any case.
+	Types []string
+}
+
+// involved returns what an Event of either API is about.
+func involved(event *bundle.Object) bundle.Field {
+	if event.Kind != EventKind {
+		return bundle.Field{}
+	}
+	return event.Get("involvedObject").Or(event.Get("regarding"))
+}
+
+// Involved returns the kind and name of what an Event is about.
+func Involved(event *bundle.Object) (kind, name string) {
+	about := involved(event)
+	return about.Get("kind").String(), about.Get("name").String()
+}
+
+// Events returns events, the latest last. Without a namespace, they are from all those of the cluster at hand.
+func (v *View) Events(query EventQuery) ([]*bundle.Object, error) {
+	about, err := v.about(query.For)
+	if err != nil {
+		return nil, err
+	}
+	events := slices.DeleteFunc(v.Graph.List(EventKind, bundle.AllNamespaces), func(o *bundle.Object) bool { return !about(o) || v.neighbour(o) })
+	holding := Namespaces(events)
+	chosen := v.Choose(EventKind, holding, query.For.Word != "")
+	if homes := v.homes(EventKind); v.Namespace == "" && len(chosen) == 1 && slices.Contains(homes, chosen[0]) {
+		chosen = homes
+	}
+	v.warnOfLoss(EventKind, chosen)
+	events = slices.DeleteFunc(events, func(o *bundle.Object) bool {
+		ofType := func(name string) bool { return strings.EqualFold(name, o.Get("type").String()) }
+		return !slices.Contains(chosen, o.Namespace) || (len(query.Types) > 0 && !slices.ContainsFunc(query.Types, ofType))
+	})
+	if len(events) == 0 {
+		return nil, v.noEvents(query, slices.DeleteFunc(holding, func(namespace string) bool { return slices.Contains(chosen, namespace) }))
+	}
+	times := map[*bundle.Object]bundle.Event{}
+	for _, o := range events {
+		times[o] = o.AsEvent()
+	}
+	// Times are whole seconds. Within one, the name tells: it ends in the nanosecond of creation, in hexadecimal.
+	suffix := func(o *bundle.Object) string { return o.Name[strings.LastIndexByte(o.Name, '.')+1:] }
+	slices.SortStableFunc(events, func(a, b *bundle.Object) int {
+		if order := times[a].Last.Compare(times[b].Last); order != 0 {
+			return order
+		}
+		return strings.Compare(suffix(a), suffix(b))
+	})
+	return events, nil
+}
+
+// about matches by the event's own words, since the object may be gone, or of a kind that was not collected.
+func (v *View) about(request Request) (func(*bundle.Object) bool, error) {
+	if request.Word == "" {
+		return func(*bundle.Object) bool { return true }, nil
+	}
+	kind, err := v.Kind(request.Word)
+	ofKind := func(event *bundle.Object) bool {
+		named, _, _ := involved(event).Target()
+		if err != nil {
+			return knownKind{Kind: named}.called(request.Word)
+		}
+		// Not every writer gives the apiVersion.
+		return strings.EqualFold(named.Name, kind.Name) && (named.Group == "" || named.Group == kind.Group || !strings.Contains(request.Word, "."))
+	}
+	if err != nil && !slices.ContainsFunc(v.Graph.List(EventKind, bundle.AllNamespaces), ofKind) {
+		return nil, err
+	}
+	return func(event *bundle.Object) bool {
+		_, name := Involved(event)
+		return (request.Name == "" || name == request.Name) && ofKind(event)
+	}, nil
+}
+
+// noEvents returns nil where the bundle shows that there were none.
+func (v *View) noEvents(query EventQuery, elsewhere []string) error {
+	what, hint := strings.TrimSpace(strings.Join(query.Types, " or ")+" events"), ""
+	if query.For.Word != "" {
+		what += " for " + strings.TrimSuffix(query.For.Word+"/"+query.For.Name, "/")
+	}
+	if len(elsewhere) > 0 {
+		hint = "; try -n with " + Few(elsewhere)
+	}
+	where, complete := v.covered(EventKind)
+	if kind, err := v.Kind(query.For.Word); err == nil && v.Namespace == "" {
+		// Events lie beside their object, or in "default" for one outside namespaces.
+		beside := *v
+		if beside.Namespace = v.expected(kind); beside.Namespace == "" {
+			beside.Namespace = "default"
+		}
+		if beside.Namespace != bundle.AllNamespaces {
+			where, complete = beside.covered(EventKind)
+		}
+	}
+	if !complete {
+		return fmt.Errorf("not collected: %s%s, so the bundle cannot tell whether there were any%s", what, where, hint)
+	}
+	v.Note("None exist: no %s%s%s. A cluster drops events after a few hours.", what, where, hint)
+	return nil
+}
