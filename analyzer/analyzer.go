@@ -21,7 +21,7 @@ type Analyzer struct {
 	kept    sync.Map
 }
 
-// New checks packs against each other. Where two signatures match one text, the earlier pack's wins.
+// New checks packs against each other. Where two signatures match one text, a user's wins, and then the earlier pack's.
 func New(packs ...*Pack) (*Analyzer, error) {
 	own, err := enginePack()
 	if err != nil {
@@ -56,6 +56,8 @@ func (a *Analyzer) keeps(kind bundle.Kind) bool {
 type Options struct {
 	// At replaces the capture time.
 	At time.Time
+	// Mute lists the rules whose findings are set aside. Gates and verdicts stay as they are.
+	Mute []string
 }
 
 // Analyze diagnoses every subject in a bundle that was opened with Wants.
@@ -67,10 +69,13 @@ func (a *Analyzer) Analyze(b *bundle.Bundle, options Options) *Report {
 			c.guard("pack "+pack.name, func() { pack.inspect(c) })
 		}
 	}
+	c.guard("the gates over fields", c.judgeFieldGates)
+	c.guard("the tables of conditions", c.noteConditions)
 	report := &Report{Schema: reportSchema, Clusters: []Cluster{}}
 	for _, s := range c.subjects {
-		c.guard(s.ref.Kind+" "+s.ref.Name, func() { report.Clusters = append(report.Clusters, s.diagnose()) })
+		c.guard(s.ref.Kind+" "+s.ref.Name, func() { report.Clusters = append(report.Clusters, s.mute(s.diagnose(), options.Mute)) })
 	}
+	report.Mutes = countMutes(report.Clusters, options.Mute)
 	slices.SortStableFunc(report.Clusters, func(x, y Cluster) int {
 		return cmp.Or(y.Verdict.rank()-x.Verdict.rank(), cmp.Compare(x.Namespace, y.Namespace), cmp.Compare(x.Name, y.Name))
 	})

@@ -1,14 +1,11 @@
 package analyzer
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"regexp"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -21,6 +18,17 @@ type Pack struct {
 	name    string
 	files   []*packFile
 	inspect func(*Context)
+}
+
+// ParsePack reads a user's pack, which is one file of data and no code; path names it in errors.
+// Its signatures come before those of every pack that LoadPack has read. Several may share a name.
+func ParsePack(path string, source []byte) (*Pack, error) {
+	file, err := parsePackFile(path, source)
+	if err != nil {
+		return nil, err
+	}
+	file.user = true
+	return &Pack{name: file.Name, files: []*packFile{file}}, nil
 }
 
 // LoadPack reads the *.yaml files of one pack; docs/packs.md gives their format.
@@ -41,7 +49,7 @@ func LoadPack(files fs.FS, inspect func(*Context)) (*Pack, error) {
 			return nil, err
 		}
 		if pack.name != "" && pack.name != file.Name {
-			return nil, file.errorAt("name:", "the pack is called %q in another file", pack.name)
+			return nil, file.errorAt("name", "the pack is called %q in another file", pack.name)
 		}
 		pack.name, pack.files = file.Name, append(pack.files, file)
 	}
@@ -72,14 +80,19 @@ type packFile struct {
 	Rules      []*ruleDef      `yaml:"rules"`
 	Conditions []*conditionDef `yaml:"conditions"`
 	Signatures []*signature    `yaml:"signatures"`
+	Overrides  []*override     `yaml:"overrides"`
 
-	path   string
-	source []byte
+	path string
+	// node is the part of the file in which errors are placed.
+	node *yaml.Node
+	user bool
 }
 
 type stageDef struct {
 	ID    string `yaml:"id"`
 	Title string `yaml:"title"`
+	// After is the stage that it follows, where that is not the one declared before it.
+	After string `yaml:"after"`
 	order int
 }
 
@@ -95,6 +108,7 @@ type gateDef struct {
 	Once     bool          `yaml:"once"`
 	// Milestone is the gate's entry in the timeline.
 	Milestone string `yaml:"milestone"`
+	fieldGate `yaml:",inline"`
 
 	stage *stageDef
 	order int
@@ -115,6 +129,14 @@ type ruleDef struct {
 	Standalone bool `yaml:"standalone"`
 }
 
+// override changes what another pack says of a gate or a rule.
+type override struct {
+	ID       string         `yaml:"id"`
+	Patience *time.Duration `yaml:"patience"`
+	Grace    *time.Duration `yaml:"grace"`
+	Advice   string         `yaml:"advice"`
+}
+
 // texts is one string or a list of them.
 type texts []string
 
@@ -130,6 +152,9 @@ func (t *texts) UnmarshalYAML(node *yaml.Node) error {
 type pattern struct{ *regexp.Regexp }
 
 func (p *pattern) UnmarshalYAML(node *yaml.Node) (err error) {
+	if node.Kind != yaml.ScalarNode || node.Value == "" {
+		return fmt.Errorf("line %d: a regular expression is one text, and not empty", node.Line)
+	}
 	if p.Regexp, err = regexp.Compile(node.Value); err != nil {
 		return fmt.Errorf("line %d: %w", node.Line, err)
 	}
@@ -137,46 +162,3 @@ func (p *pattern) UnmarshalYAML(node *yaml.Node) (err error) {
 }
 
 func (p pattern) matches(text string) bool { return p.Regexp != nil && p.MatchString(text) }
-
-var (
-	packName     = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
-	yamlPosition = regexp.MustCompile(`(?s)^(?:yaml: )?(?:unmarshal errors:\s+)?line (\d+): ([^\n]*).*`)
-	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
-)
-
-func parsePackFile(path string, source []byte) (*packFile, error) {
-	file := &packFile{path: path, source: source}
-	decoder := yaml.NewDecoder(bytes.NewReader(source))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(file); err != nil && !errors.Is(err, io.EOF) {
-		message := unknownField.ReplaceAllString(err.Error(), `unknown key "$1"`)
-		if at := yamlPosition.FindStringSubmatch(message); at != nil {
-			return nil, fmt.Errorf("%s:%s: %s", path, at[1], at[2])
-		}
-		return nil, fmt.Errorf("%s: %s", path, message)
-	}
-	switch {
-	case !errors.Is(decoder.Decode(&yaml.Node{}), io.EOF):
-		return nil, file.errorAt("\n---", "a file holds one document")
-	case file.APIVersion != packVersion:
-		return nil, file.errorAt("apiVersion:", "apiVersion is %q, and this version reads %s", file.APIVersion, packVersion)
-	case file.Kind != "RulePack":
-		return nil, file.errorAt("kind:", "kind is %q, not RulePack", file.Kind)
-	case !packName.MatchString(file.Name):
-		return nil, file.errorAt("name:", "name %q is not lower-case letters, digits and hyphens", file.Name)
-	}
-	return file, nil
-}
-
-// errorAt places an error on the first line that holds the given text.
-func (f *packFile) errorAt(text, format string, args ...any) error {
-	before, _, found := strings.Cut(string(f.source), text+"\n")
-	if !found {
-		before, _, found = strings.Cut(string(f.source), text)
-	}
-	line := 1
-	if found {
-		line += strings.Count(before, "\n")
-	}
-	return fmt.Errorf("%s:%d: %s", f.path, line, fmt.Sprintf(format, args...))
-}

@@ -64,7 +64,7 @@ type Cluster struct {
 // Lead returns the finding that the summary speaks of: the first cause, or else the first wait. It may be nil.
 func (c *Cluster) Lead() *Finding {
 	for i, f := range c.Findings {
-		if f.Role == Cause || (f.Role == Note && len(f.Gates) > 0) {
+		if f.Role == Cause || (f.Role == Note && len(f.Gates) > 0 && !f.Muted) {
 			return &c.Findings[i]
 		}
 	}

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/userpack"
 	"github.com/firstgate/firstgate/rules"
 )
 
@@ -18,7 +22,12 @@ type engineFlags struct {
 	input   inputFlags
 	options analyzer.Options
 	cluster string
+	rules   []string
+	built   *analyzer.Analyzer
 }
+
+// rulesVariable lists further paths for --rules, as PATH does.
+const rulesVariable = "FIRSTGATE_RULES"
 
 func (e *engineFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -29,15 +38,48 @@ func (e *engineFlags) register(cmd *cobra.Command) {
 		}
 		return nil
 	})
+	flags.StringSliceVar(&e.options.Mute, "mute", nil, "set aside the findings of this `rule`; they are still counted (repeatable)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("mute", e.completeIDs))
+	e.registerRules(cmd)
 	e.input.register(cmd)
 }
 
+func (e *engineFlags) registerRules(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&e.rules, "rules", nil, "add the packs at this `path`, a file or a folder (repeatable; also $"+rulesVariable+")")
+}
+
+func (e *engineFlags) completeIDs(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
+	if a, err := e.analyzer(); err == nil {
+		for _, entry := range a.Reference() {
+			if entry.Class != "condition" {
+				ids = append(ids, entry.ID)
+			}
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+// analyzer loads the built-in packs and the user's, once.
 func (e *engineFlags) analyzer() (*analyzer.Analyzer, error) {
-	packs, err := rules.Builtin()
+	if e.built != nil {
+		return e.built, nil
+	}
+	builtin, err := rules.Builtin()
 	if err != nil {
 		return nil, err
 	}
-	return analyzer.New(packs...)
+	ambient := slices.DeleteFunc(filepath.SplitList(os.Getenv(rulesVariable)), func(path string) bool { return path == "" })
+	for _, path := range ambient {
+		if _, err := userpack.Files(path); err != nil {
+			return nil, fmt.Errorf("$%s: %w", rulesVariable, err)
+		}
+	}
+	own, err := userpack.Load(slices.Concat(e.rules, ambient))
+	if err != nil {
+		return nil, err
+	}
+	e.built, err = analyzer.New(append(builtin, own...)...)
+	return e.built, err
 }
 
 // analyze reads the inputs as one capture. It fails where they hold nothing to analyze.
@@ -50,11 +92,33 @@ func (e *engineFlags) analyze(cmd *cobra.Command, inputs []string) (*analyzer.Re
 	if err != nil {
 		return nil, err
 	}
-	report := a.Analyze(b, e.options)
+	report, err := e.report(b, inputs)
+	if err == nil {
+		e.warnOfMutes(cmd, report.Mutes)
+	}
+	return report, err
+}
+
+// report analyzes a bundle, once the analyzer is loaded. It is safe for concurrent use.
+func (e *engineFlags) report(b *bundle.Bundle, inputs []string) (*analyzer.Report, error) {
+	report := e.built.Analyze(b, e.options)
 	if len(report.Clusters) == 0 {
 		return nil, nothingToAnalyze(inputs, report.Bundle.Problems)
 	}
 	return report, keepCluster(report, e.cluster)
+}
+
+func (e *engineFlags) warnOfMutes(cmd *cobra.Command, mutes []analyzer.Mute) {
+	for _, mute := range mutes {
+		if mute.Count > 0 {
+			continue
+		}
+		why := "matches no finding"
+		if !slices.ContainsFunc(e.built.Reference(), func(entry analyzer.Entry) bool { return entry.ID == mute.Rule && entry.Advice != "" }) {
+			why += ", and no rule has that id (see `firstgate rules list`)"
+		}
+		cmd.PrintErrln("firstgate: --mute", mute.Rule, why)
+	}
 }
 
 func nothingToAnalyze(inputs []string, problems []analyzer.Problem) error {
@@ -76,7 +140,13 @@ func keepCluster(report *analyzer.Report, wanted string) error {
 	report.Clusters = slices.DeleteFunc(report.Clusters, func(c analyzer.Cluster) bool {
 		name := strings.TrimPrefix(c.Namespace+"/"+c.Name, "/")
 		names = append(names, name)
-		return wanted != "" && wanted != name && wanted != c.Name
+		dropped := wanted != "" && wanted != name && wanted != c.Name
+		for _, f := range c.Findings {
+			if i := slices.IndexFunc(report.Mutes, func(m analyzer.Mute) bool { return m.Rule == f.Rule }); dropped && i >= 0 {
+				report.Mutes[i].Count--
+			}
+		}
+		return dropped
 	})
 	if len(report.Clusters) == 0 {
 		slices.Sort(names)

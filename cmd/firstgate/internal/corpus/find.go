@@ -115,3 +115,6 @@ func (c Case) step() *step {
 	}
 	return &c.file.Variants[c.variant-1].step
 }
+
+// Claims reports whether a path is a case, or a bundle with an expectation beside it.
+func Claims(path string) bool { return isCase(path) || expectationOf(path) != "" }

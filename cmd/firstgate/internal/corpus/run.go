@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -48,6 +49,15 @@ func (r *Runner) Run(ctx context.Context, cases []Case, workers int) []*Result {
 		result := &Result{Case: c}
 		result.Err = r.run(ctx, result)
 		return result
+	}, func(result *Result) { results = append(results, result) })
+	return results
+}
+
+// Examples checks the lines under fires and spares, with one result for each signature that has any.
+func (r *Runner) Examples(ctx context.Context, entries []analyzer.Entry, workers int) (results []*Result) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e analyzer.Entry) bool { return len(e.Fires)+len(e.Spares) == 0 })
+	parallel.InOrder(entries, workers, func(e analyzer.Entry) *Result {
+		return &Result{Case: Case{Name: e.ID}, Err: r.analyzer.CheckExamples(ctx, e.ID)}
 	}, func(result *Result) { results = append(results, result) })
 	return results
 }

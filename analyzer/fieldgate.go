@@ -1,0 +1,319 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// fieldGate is the part of a gate's entry by which the engine judges it, with no code. Its id is also its rule's.
+type fieldGate struct {
+	// Subject is a kind, each of whose objects gets the gate and a verdict.
+	// Left out, the gate joins each subject that has its stage, or a gate that it needs.
+	Subject string `yaml:"subject"`
+	// When must hold of the subject, or the gate is skipped.
+	When []fieldTest `yaml:"when"`
+	// Objects are what the gate is judged on, one instance each. Left out, that is the subject.
+	Objects *objectQuery `yaml:"objects"`
+	Require []fieldTest  `yaml:"require"`
+	// FailsIf makes an unmet gate fail at once, where any of them holds.
+	FailsIf []fieldTest `yaml:"failsIf"`
+	// Message is the path of the object's own account of what is wrong.
+	Message string `yaml:"message"`
+
+	Summary     string `yaml:"summary"`
+	Explanation string `yaml:"explanation"`
+	Advice      string `yaml:"advice"`
+}
+
+type objectQuery struct {
+	Kind      string      `yaml:"kind"`
+	Namespace string      `yaml:"namespace"`
+	Name      string      `yaml:"name"`
+	Guest     bool        `yaml:"guest"`
+	Where     []fieldTest `yaml:"where"`
+	// Optional skips the gate where there is no such object, or none was collected.
+	Optional bool `yaml:"optional"`
+}
+
+var kindForm = regexp.MustCompile(`^[A-Z]\w*(\.[a-z0-9.-]+)?$`)
+
+// load adds a kind to those that are read. Without a group it is that kind in any.
+func (c *catalog) load(f *packFile, kind string) error {
+	if !kindForm.MatchString(kind) {
+		return f.errorAt(kind, "%q is not a kind, such as Pod or Certificate.cert-manager.io", kind)
+	}
+	if c.kinds = append(c.kinds, kind); !strings.Contains(kind, ".") {
+		c.kinds = append(c.kinds, kind+".*")
+	}
+	return nil
+}
+
+func (c *catalog) declareFieldGate(f *packFile, gate *gateDef) (faults []error) {
+	if len(gate.Require) == 0 {
+		faults = append(faults, f.errorAt("id", "%s has nothing under require", gate.ID))
+	}
+	tests := slices.Concat(gate.When, gate.Require, gate.FailsIf)
+	if gate.Subject != "" {
+		faults = append(faults, c.load(f, gate.Subject))
+	}
+	if q := gate.Objects; q != nil {
+		faults, tests = append(faults, c.load(f, q.Kind)), append(tests, q.Where...)
+		if _, err := path.Match(q.Name, ""); err != nil {
+			faults = append(faults, f.errorAt(q.Name, "name pattern %q: %v", q.Name, err))
+		}
+	}
+	for _, test := range tests {
+		if fault := test.check(); fault != "" {
+			faults = append(faults, f.errorAt(cmp.Or(test.Path, test.Condition), "%s: %s", gate.ID, fault))
+		}
+	}
+	if fault := checkPath(gate.Message); fault != "" {
+		faults = append(faults, f.errorAt("message", "%s: %s", gate.ID, fault))
+	}
+	var required []string
+	for _, test := range gate.Require {
+		required = append(required, test.String())
+	}
+	gate.Passes = cmp.Or(gate.Passes, "Its object's "+strings.Join(required, ", and ")+".")
+	rule := &ruleDef{
+		ID: gate.ID, Summary: cmp.Or(gate.Summary, "{kind} {name} does not give "+gate.Title+"."),
+		Explanation: gate.Explanation, Advice: gate.Advice, Severity: Error, Symptom: true,
+	}
+	if gate.Patience == 0 {
+		rule.Severity = Lasting
+	}
+	switch {
+	case gate.Advice == "":
+		faults = append(faults, f.errorAt("id", "%s has no advice", gate.ID))
+	case c.rules[gate.ID] != nil && c.gates[gate.ID] == nil:
+		faults = append(faults, f.errorAt("id", "id %s is used twice", gate.ID))
+	}
+	c.rules[gate.ID], c.fieldGates = rule, append(c.fieldGates, gate)
+	return faults
+}
+
+// linkFieldGate refuses a gate that no subject could get.
+func (c *catalog) linkFieldGate(f *packFile, gate *gateDef) error {
+	if gate.Subject != "" || len(gate.Needs) > 0 {
+		return nil
+	}
+	for _, other := range c.gates {
+		if gate.Stage != "" && other.Stage == gate.Stage && (len(other.Require) == 0 || other.Subject != "" || len(other.Needs) > 0) {
+			return nil
+		}
+	}
+	return f.errorAt("id", "%s belongs to no subject: give it a subject, a need, or a stage that other gates are in", gate.ID)
+}
+
+func (c *Context) judgeFieldGates() {
+	var joining []*gateDef
+	for _, def := range c.catalog.fieldGates {
+		if def.Subject == "" {
+			joining = append(joining, def)
+			continue
+		}
+		for _, o := range objectsOf(c.bundle.Management(), def.Subject, bundle.AllNamespaces) {
+			c.subjectOf(o).judgeFields(def)
+		}
+	}
+	for _, s := range c.subjects {
+		// A gate may join by way of one that is declared after it.
+		for rest := slices.Clone(joining); ; {
+			next := slices.IndexFunc(rest, s.hosts)
+			if next < 0 {
+				break
+			}
+			s.judgeFields(rest[next])
+			rest = slices.Delete(rest, next, next+1)
+		}
+	}
+}
+
+func kindOf(text string) bundle.Kind {
+	name, group, _ := strings.Cut(text, ".")
+	return bundle.Kind{Group: group, Name: name}
+}
+
+func objectsOf(g *bundle.Graph, kind, namespace string) (all []*bundle.Object) {
+	for _, k := range g.Kinds(namespace) {
+		if k.Name == kind || k.String() == kind {
+			all = append(all, g.List(k, namespace)...)
+		}
+	}
+	return all
+}
+
+// subjectOf returns the subject that an object is, and makes it one if no pack has.
+func (c *Context) subjectOf(o *bundle.Object) *Subject {
+	if i := slices.IndexFunc(c.subjects, func(s *Subject) bool { return s.object == o }); i >= 0 {
+		return c.subjects[i]
+	}
+	s, g := c.Subject(o), o.Graph()
+	alone := o.Namespace != "" && len(g.List(o.Kind, o.Namespace)) == 1
+	for _, log := range g.Logs(bundle.AllNamespaces) {
+		if alone && log.Namespace == o.Namespace {
+			s.ownLogs = append(s.ownLogs, log)
+		} else {
+			s.sharedLogs = append(s.sharedLogs, log)
+		}
+	}
+	return s
+}
+
+// hosts reports whether the subject is at work on the gate's stage, or on a gate that it needs.
+func (s *Subject) hosts(def *gateDef) bool {
+	return (s.object != nil || def.Objects != nil) && slices.ContainsFunc(s.gates, func(g *Gate) bool {
+		needed := slices.ContainsFunc(def.Needs, func(need string) bool { return strings.HasPrefix(need+":", g.def.ID+":") })
+		return (g.seen != seenIrrelevant || len(g.def.Require) > 0) && (needed || (def.Stage != "" && g.def.Stage == def.Stage))
+	})
+}
+
+var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+
+// fill replaces {name}, {namespace} and {a.gjson.path} with what the subject has there.
+func (s *Subject) fill(text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+		switch field := match[1 : len(match)-1]; field {
+		case "name":
+			return s.ref.Name
+		case "namespace":
+			return s.ref.Namespace
+		default:
+			return s.object.Get(field).String()
+		}
+	})
+}
+
+// breach returns the first test that an object does not pass, or nil.
+func (s *Subject) breach(tests []fieldTest, o *bundle.Object) *fieldTest {
+	for i := range tests {
+		if o == nil || !tests[i].holds(s.context.catalog, o, s.fill) {
+			return &tests[i]
+		}
+	}
+	return nil
+}
+
+func (s *Subject) judgeFields(def *gateDef) {
+	if unmet := s.breach(def.When, s.object); unmet != nil {
+		s.Gate(def.ID, s.object).Skip("Applies only where " + unmet.String() + ".")
+		return
+	}
+	q := def.Objects
+	if q == nil {
+		s.judgeObject(s.Gate(def.ID, s.object))
+		return
+	}
+	g, namespace, name := s.context.bundle.Management(), cmp.Or(s.fill(q.Namespace), s.ref.Namespace, bundle.AllNamespaces), s.fill(q.Name)
+	if q.Guest && s.object != nil {
+		g, namespace = s.context.bundle.Guest(s.object), cmp.Or(s.fill(q.Namespace), bundle.AllNamespaces)
+	}
+	objects := objectsOf(g, q.Kind, namespace)
+	if len(objects) == 0 {
+		objects = objectsOf(g, q.Kind, "")
+	}
+	kind := kindOf(q.Kind)
+	if len(objects) > 0 {
+		if kind = objects[0].Kind; objects[0].Namespace == "" {
+			namespace = ""
+		}
+	}
+	objects = slices.DeleteFunc(objects, func(o *bundle.Object) bool {
+		named, _ := path.Match(cmp.Or(name, "*"), o.Name) // a bad pattern from a subject's field matches nothing
+		return !named || s.breach(q.Where, o) != nil
+	})
+	for _, o := range objects {
+		scope := []string{o.Name}
+		if namespace == bundle.AllNamespaces {
+			scope = []string{o.Namespace, o.Name}
+		}
+		gate := s.Gate(def.ID, o, scope...)
+		// Its scope means nothing to the gates of other packs.
+		for _, need := range def.Needs {
+			if !strings.Contains(need, ":") && !sameObjects(s.context.catalog.gates[need], def) {
+				gate.Needs(need + ":" + anyGate)
+			}
+		}
+		s.judgeObject(gate)
+	}
+	if len(objects) > 0 {
+		s.Reads(g, namespace, kind)
+		return
+	}
+	s.judgeAbsence(s.Gate(def.ID, s.object), strings.TrimSpace(kind.Name+" "+name), g.Complete(kind, namespace) || g.Complete(kind, ""), namespace)
+}
+
+func sameObjects(a, b *gateDef) bool { return a.Objects != nil && a.Objects.Kind == b.Objects.Kind }
+
+// judgeAbsence takes the lack of an object for evidence only where its kind was collected.
+func (s *Subject) judgeAbsence(gate *Gate, what string, collected bool, namespace string) {
+	q, scope := gate.def.Objects, " -A"
+	if namespace != bundle.AllNamespaces && namespace != "" {
+		what, scope = what+" in namespace "+namespace, " -n "+namespace
+	}
+	switch {
+	case q.Optional:
+		gate.Skip("The bundle holds no " + what + ".")
+	case collected:
+		gate.Unmet(s.context.Fault(gate.def.ID, s.object, "There is no "+what))
+	default:
+		collect := "add the output of `oc get " + strings.ToLower(q.Kind) + scope + " -o yaml`"
+		if q.Guest {
+			collect = "collect the guest cluster too, with its " + q.Kind + " objects"
+		}
+		gate.Unknown(Gap{What: "any " + what, Collect: collect})
+	}
+}
+
+func (s *Subject) judgeObject(gate *Gate) {
+	c, def, o := s.context, gate.def, gate.object
+	unmet := s.breach(def.Require, o)
+	if unmet == nil {
+		var since time.Time
+		for _, test := range def.Require {
+			if test.Condition != "" {
+				since = latest(since, o.Condition(test.Condition).Since)
+			}
+		}
+		gate.Pass(since)
+		return
+	}
+	f := c.fieldFault(def, o, unmet)
+	if slices.ContainsFunc(def.FailsIf, func(test fieldTest) bool { return test.holds(c.catalog, o, s.fill) }) {
+		f.Severity = Lasting
+	}
+	gate.Unmet(f)
+}
+
+func (c *Context) fieldFault(def *gateDef, o *bundle.Object, unmet *fieldTest) *Fault {
+	f := c.Fault(def.ID, o, "")
+	switch condition := o.Condition(unmet.Condition); {
+	case unmet.Condition == "":
+		value := cmp.Or(o.Get(unmet.Path).String(), "not set")
+		// The value goes in as a pair with its key, which is how masking knows a secret.
+		f.State = fmt.Sprintf("%s: %s", unmet.Path, value)
+		f.Detail, f.Evidence = f.State+" (should be "+unmet.wants()+")", []bundle.Citation{citePath(o, unmet.Path)}
+	case !condition.Exists():
+		f.State = "no condition " + unmet.Condition
+		f.Detail, f.Evidence = "it has "+f.State, []bundle.Citation{o.Cite()}
+	default:
+		if known := c.Unhealthy(o, condition); known != nil {
+			return known
+		}
+		f = c.ConditionFault(def.ID, o, condition)
+	}
+	if def.Message != "" && o.Get(def.Message).String() != "" {
+		f.Detail, f.Evidence = o.Get(def.Message).String(), slices.Insert(f.Evidence, 0, citePath(o, def.Message))
+	}
+	if events := o.Events(); len(events) > 0 && events[len(events)-1].Warning {
+		f.Evidence = append(f.Evidence, events[len(events)-1].Message.Cite())
+	}
+	return f
+}

@@ -1,0 +1,112 @@
+package reference
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+const introduction = `# Rule reference
+
+This page is the output of ` + "`firstgate rules list -o markdown`. `firstgate rules explain ID`" + ` shows one entry, and
+[packs.md](packs.md) says what each setting means.
+`
+
+func markdown(entries []analyzer.Entry) string {
+	var out strings.Builder
+	out.WriteString(introduction + "\n")
+	for _, pack := range packsOf(entries) {
+		fmt.Fprintf(&out, "- [%s](#%[1]s)\n", pack)
+	}
+	for _, pack := range packsOf(entries) {
+		own := where(entries, func(e analyzer.Entry) bool { return e.Pack == pack })
+		fmt.Fprintf(&out, "\n## %s\n", pack)
+		section(&out, ofClass(own, gate), []string{"Gate", "Stage", "Waits for", "Passes when", "Settings"}, func(e analyzer.Entry) []string {
+			return []string{code(e.ID), prose(e.Stage), prose(strings.ReplaceAll(e.Summary, "{name}", "NAME")), prose(e.Explanation), settings(e)}
+		})
+		section(&out, ofClass(own, rule), []string{"Rule", "Meaning", "Advice", "Settings"}, func(e analyzer.Entry) []string {
+			return []string{code(e.ID), prose(summary(e) + " " + e.Explanation), prose(e.Advice), settings(e)}
+		})
+		section(&out, ofClass(own, signature), []string{"Signature", "Text", "Meaning", "Advice", "Settings"}, func(e analyzer.Entry) []string {
+			return []string{code(e.ID), code(e.Contains...), prose(summary(e) + " " + e.Explanation), prose(e.Advice), settings(e)}
+		})
+		section(&out, ofClass(own, condition), []string{"Condition", "Status", "Reported by"}, func(e analyzer.Entry) []string {
+			var reported []string
+			for _, id := range rulesOf(e) {
+				reported = append(reported, code(id)+" for "+prose(reasonsFor(e, id)))
+			}
+			return []string{code(e.ID), prose(e.Summary), strings.Join(reported, "<br>")}
+		})
+	}
+	return out.String()
+}
+
+func section(out *strings.Builder, entries []analyzer.Entry, heads []string, cells func(analyzer.Entry) []string) {
+	if len(entries) > 0 {
+		fmt.Fprintf(out, "\n| %s |\n%s|\n", strings.Join(heads, " | "), strings.Repeat("|---", len(heads)))
+	}
+	for _, e := range entries {
+		fmt.Fprintf(out, "| %s |\n", strings.Join(cells(e), " | "))
+	}
+}
+
+// settings leaves out the regular expressions, which explain shows.
+func settings(e analyzer.Entry) string {
+	var all []string
+	if e.Class == signature && e.Stage != "" {
+		all = append(all, "stage "+prose(e.Stage))
+	}
+	for _, detail := range e.Details {
+		switch {
+		case slices.Contains([]string{"matches", "unless", "when"}, detail.Name):
+		case detail.Value == "true":
+			all = append(all, detail.Name)
+		case detail.Name == "severity":
+			all = append(all, detail.Value)
+		default:
+			all = append(all, detail.Name+" "+prose(detail.Value))
+		}
+	}
+	return strings.Join(all, "; ")
+}
+
+var markup = strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`)
+
+func prose(text string) string { return markup.Replace(strings.Join(strings.Fields(text), " ")) }
+
+func code(texts ...string) string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "|", `\|`)
+		if spans[i] = "`" + text + "`"; strings.Contains(text, "`") {
+			spans[i] = "`` " + text + " ``"
+		}
+	}
+	return strings.Join(spans, "<br>")
+}
+
+// rulesOf lists the rules that report a condition.
+func rulesOf(e analyzer.Entry) []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(e.Reasons))), func(id string) bool { return id == "" })
+}
+
+// reasonsFor lists the reasons of a condition that a rule reports.
+func reasonsFor(e analyzer.Entry, id string) string {
+	var reasons []string
+	for _, reason := range slices.Sorted(maps.Keys(e.Reasons)) {
+		if e.Reasons[reason] == id && reason != "*" {
+			reasons = append(reasons, reason)
+		}
+	}
+	switch {
+	case e.Reasons["*"] != id:
+	case len(e.Reasons) == 1:
+		return "any reason"
+	default:
+		reasons = append(reasons, "any other reason")
+	}
+	return strings.Join(reasons, ", ")
+}
