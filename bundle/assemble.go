@@ -18,6 +18,8 @@ func assemble(files []*file) *Bundle {
 		return cmp.Or(cmp.Compare(a.input, b.input),
 			strings.Count(a.path, source.Nested)-strings.Count(b.path, source.Nested), cmp.Compare(a.path, b.path))
 	})
+	files = withoutCopies(files)
+	judgeUnfinished(files)
 	b := &Bundle{unread: map[Kind]int{}}
 	b.management = newGraph(b, "", home{})
 	b.captured = sync.OnceValue(b.captureTime)
@@ -25,7 +27,7 @@ func assemble(files []*file) *Bundle {
 	runs := map[*Graph]map[home][]layout.Place{}
 	graphOf := b.divide(files)
 	for _, f := range files {
-		g := graphOf(f)
+		g := graphOf[f]
 		g.absorb(f)
 		if f.stamp.After(b.stamp) {
 			b.stamp = f.stamp
@@ -33,7 +35,8 @@ func assemble(files []*file) *Bundle {
 		if runs[g] == nil {
 			runs[g] = map[home][]layout.Place{}
 		}
-		if f.place.Layout != "" {
+		// Where only the content can tell what a file is, it must have told.
+		if f.place.Layout != "" && (f.place.Role != layout.Guess || f.hasList) {
 			runs[g][f.home()] = append(runs[g][f.home()], f.place)
 		}
 	}
@@ -52,33 +55,27 @@ func assemble(files []*file) *Bundle {
 	return b
 }
 
-// divide makes a graph for each cluster, and returns the function that finds a file's.
-func (b *Bundle) divide(files []*file) func(*file) *Graph {
-	type root struct {
-		cluster string
-		home    home
-	}
-	rootOf := func(f *file) root {
-		r := root{cluster: f.place.Cluster}
-		if strings.HasPrefix(r.cluster, layout.Guest) {
-			r.home = home{f.input, layout.GuestDir(f.place.Dir)}
-		}
-		return r
-	}
-	// A folder's name only suggests a guest: one that holds clusters of its own manages them.
-	graphs := map[root]*Graph{{}: b.management}
+// withoutCopies drops a file whose twin is whole: one in an archive that lies unpacked beside it,
+// or the YAML that troubleshoot.sh writes beside its JSON, and does not redact.
+func withoutCopies(files []*file) []*file {
+	type name struct{ input, path string }
+	whole := make(map[name]*file, len(files))
 	for _, f := range files {
-		if r := rootOf(f); r.cluster != layout.Service && slices.ContainsFunc(f.objects, func(o *Object) bool { return layout.Manages(o.Kind.resource()) }) {
-			graphs[r] = b.management
+		id := name{f.input, f.path}
+		if other, seen := whole[id]; len(f.failures) > 0 || f.unfinished != nil || seen && other == nil {
+			f = nil
 		}
+		whole[id] = f
 	}
-	for _, f := range files {
-		if r := rootOf(f); graphs[r] == nil {
-			graphs[r] = newGraph(b, r.cluster, r.home)
-			b.others = append(b.others, graphs[r])
+	return slices.DeleteFunc(files, func(f *file) bool {
+		if f.place.Twin != "" && whole[name{f.input, f.place.Twin}] != nil {
+			return true
 		}
-	}
-	return func(f *file) *Graph { return graphs[rootOf(f)] }
+		return slices.ContainsFunc(source.Unpacked(f.path), func(path string) bool {
+			twin := whole[name{f.input, path}]
+			return twin != nil && twin.size == f.size
+		})
+	})
 }
 
 // absorb adds a file. Of several copies of an object the highest resourceVersion wins, then the first path.
@@ -125,31 +122,4 @@ func (g *Graph) names(resource string) []string {
 		}
 	}
 	return names
-}
-
-// report lists the problems, and takes what each may have cost out of the coverage.
-func (b *Bundle) report(files []*file, graphOf func(*file) *Graph) {
-	var collected []home
-	for _, f := range files {
-		if f.place.Role == layout.Objects && !slices.Contains(collected, f.home()) {
-			collected = append(collected, f.home())
-		}
-	}
-	seen := map[Problem]bool{}
-	for _, f := range files {
-		if len(f.failures) == 0 || f.foreign && slices.ContainsFunc(collected, func(h home) bool { return h.holds(f) }) {
-			continue
-		}
-		for _, failure := range summarize(f.failures) {
-			if id := (Problem{f.input, layout.Canonical(f.path), failure}); !seen[id] {
-				seen[id] = true
-				b.problems = append(b.problems, Problem{f.input, f.path, failure})
-			}
-		}
-		b.recordLoss(f, graphOf(f))
-	}
-}
-
-func (h home) holds(f *file) bool {
-	return h.input == f.input && (h.dir == "" || strings.HasPrefix(layout.Canonical(f.path), h.dir+"/"))
 }

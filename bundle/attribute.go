@@ -1,9 +1,12 @@
 package bundle
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/firstgate/firstgate/bundle/internal/layout"
 )
@@ -30,12 +33,16 @@ func (g *Graph) attributeLogs() {
 		previous                              bool
 	}
 	var kept []*Log
+	pods := sync.OnceValue(g.podsByName)
 	position := map[identity]int{}
 	for _, log := range g.logs {
 		place := log.file.place
 		id := identity{name: place.Stem}
 		if place.Pod == "" && place.Stem != "" && log.Container == "" {
 			log.Pod, log.Container = g.splitStem(log.Namespace, place.Stem)
+		}
+		if log.Pod == "" && log.Container == "" {
+			attributeByName(log, pods())
 		}
 		if log.Pod == "" {
 			id.name = log.file.input + "\x00" + layout.Canonical(log.file.path)
@@ -56,6 +63,52 @@ func (g *Graph) attributeLogs() {
 	}
 }
 
+// podsByName leaves out a name that two namespaces share.
+func (g *Graph) podsByName() map[string]*Object {
+	pods := map[string]*Object{}
+	for _, pod := range g.lists[key{kind: podKind, namespace: AllNamespaces}] {
+		if _, shared := pods[pod.Name]; shared {
+			pods[pod.Name] = nil
+		} else {
+			pods[pod.Name] = pod
+		}
+	}
+	return pods
+}
+
+// attributeByName ties a loose log to a pod of the bundle that it is named after, as in
+// <pod>.log, <pod>-<container>-previous.log or <pod>/<container>.log.
+func attributeByName(log *Log, pods map[string]*Object) {
+	dir, name := path.Split(log.file.path)
+	stem, previous := strings.CutSuffix(logSuffix.ReplaceAllString(name, ""), "-previous")
+	pod, container := pods[stem], ""
+	for end := len(stem); pod == nil && end > 0; {
+		end = max(0, strings.LastIndexAny(stem[:end], "-_."))
+		if candidate := pods[stem[:end]]; slices.Contains(containers(candidate), stem[min(end+1, len(stem)):]) {
+			pod, container = candidate, stem[end+1:]
+		}
+	}
+	if candidate := pods[path.Base(dir)]; pod == nil && slices.Contains(containers(candidate), stem) {
+		pod, container = candidate, stem
+	}
+	if pod == nil {
+		return
+	}
+	if container == "" { // `oc logs` with no -c
+		container = cmp.Or(pod.Annotation("kubectl.kubernetes.io/default-container").String(), pod.Get("spec.containers.0.name").String())
+	}
+	log.Namespace, log.Pod, log.Container, log.Previous = pod.Namespace, pod.Name, container, previous
+}
+
+var logSuffix = regexp.MustCompile(`(\.(log|txt))?(\.(gz|xz|zst|bz2))?$`)
+
+func containers(pod *Object) (names []string) {
+	for _, container := range append(pod.Get("spec.initContainers").Items(), pod.Get("spec.containers").Items()...) {
+		names = append(names, container.Get("name").String())
+	}
+	return names
+}
+
 // generatedName matches the pod names that controllers make. Their random parts have no vowels.
 var generatedName = regexp.MustCompile(`^(.+?-(?:(?:[bcdf4-9]{5,10}-)?[bcdfghjklmnpqrstvwxz24-9]{5}|\d+))-(.+)$`)
 
@@ -69,8 +122,7 @@ func (g *Graph) splitStem(namespace, stem string) (pod, container string) {
 	}
 	if len(candidates) > 1 {
 		candidates = slices.DeleteFunc(candidates, func(o *Object) bool {
-			return !slices.ContainsFunc(append(o.Get("spec.initContainers").Items(), o.Get("spec.containers").Items()...),
-				func(c Field) bool { return o.Name+"-"+c.Get("name").String() == stem })
+			return !slices.Contains(containers(o), stem[len(o.Name)+1:])
 		})
 	}
 	if len(candidates) > 0 {

@@ -63,14 +63,6 @@ func (l Limits) orDefaults() limit.Set {
 	}
 }
 
-// Problem is a part of the input that was not read.
-type Problem struct {
-	// Input is set where there are several.
-	Input   string
-	File    string
-	Message string
-}
-
 // Bundle is one capture.
 type Bundle struct {
 	management *Graph
@@ -79,6 +71,8 @@ type Bundle struct {
 	stamp      time.Time
 	captured   func() time.Time
 	unread     map[Kind]int
+	// guestLost is set where a whole guest may have been in what could not be read.
+	guestLost bool
 }
 
 // Open reads the inputs as parts of one capture. Each is a folder, an archive, a file, or "-".
@@ -127,7 +121,11 @@ func (b *Bundle) Guest(of *Object) *Graph {
 	if len(elsewhere) > 0 && len(namesakes) <= 1 {
 		return elsewhere[0]
 	}
-	return newGraph(b, layout.Guest+of.Name, home{})
+	empty := newGraph(b, layout.Guest+of.Name, home{})
+	if b.guestLost {
+		empty.lost = []layout.Scope{everything}
+	}
+	return empty
 }
 
 // Problems lists what was not read, in the order of the files' paths.

@@ -28,14 +28,12 @@ func (k Kind) String() string {
 // Resource gives the plural and the group, as in "deployments.apps".
 func (k Kind) Resource() string { return layout.Resource(k.Group, k.Name) }
 
-func (k Kind) resource() string { return k.Resource() }
-
 func kindFrom(apiVersion, name string) Kind {
 	group, _, found := strings.Cut(apiVersion, "/")
 	if !found || (group == "events.k8s.io" && name == "Event") { // the same events, served twice
 		group = ""
 	}
-	return Kind{strings.Clone(group), strings.Clone(name)}
+	return Kind{group, name}
 }
 
 type key struct {
@@ -89,7 +87,7 @@ func (g *Graph) Host() *Object {
 	management := g.bundle.management
 	// Backwards, so that a HostedCluster comes before the Cluster that it makes.
 	for _, kind := range slices.Backward(management.Kinds(AllNamespaces)) {
-		if !layout.Manages(kind.Resource()) {
+		if kind != hostedClusterKind && kind != clusterKind {
 			continue
 		}
 		for _, o := range management.List(kind, AllNamespaces) {

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/firstgate/firstgate/bundle/internal/decode"
 	"github.com/firstgate/firstgate/bundle/internal/layout"
@@ -44,7 +42,10 @@ func newLoader(options Options, several bool) *loader {
 		patterns[i] = logscan.Pattern{Literals: p.Literals, Match: p.Match}
 	}
 	l.scanner = logscan.New(patterns)
-	var read int64
+	var (
+		read     int64
+		progress sync.Mutex
+	)
 	l.walker = source.Walker{
 		Limits: l.limits,
 		Skip:   func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
@@ -52,10 +53,13 @@ func newLoader(options Options, several bool) *loader {
 		Lost: func(loss source.Loss) {
 			f := l.add(loss.Path)
 			f.fail(loss.Err)
-			f.open = loss.Open
+			f.open, f.harmless = loss.Open, loss.Hollow && (!layout.ManifestName(loss.Path))
 		},
 		Read: func(n int64) {
-			if read += n; options.Progress != nil {
+			if options.Progress != nil {
+				progress.Lock()
+				defer progress.Unlock()
+				read += n
 				options.Progress(read)
 			}
 		},
@@ -96,63 +100,99 @@ func (l *loader) add(path string) *file {
 }
 
 func (l *loader) visit(entry source.File) error {
-	f, body := l.add(entry.Path), asUTF8(entry.Body)
+	f, body := l.add(entry.Path), entry.Body
+	f.size = entry.Size
 	role := f.place.Role
 	if role == layout.Guess {
 		head, err := body.Peek(body.Size())
 		if len(head) == 0 && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if role = f.guess(string(head)); role == layout.Ignored {
-			return nil
-		}
+		role = f.guess(string(head))
 	}
-	if role == layout.Marked {
+	switch role {
+	case layout.Ignored:
+		return nil
+	case layout.Marked:
 		return l.scanMarked(f, body, io.Discard)
+	case layout.Log:
+		return l.readLog(f, body)
 	}
-	bound := l.limits.DocumentBytes
-	if role == layout.Log {
-		bound = handOver
-	} else if entry.Size > 2*bound { // twice, for UTF-16
-		return &limit.Error{Name: limit.DocumentBytes, Value: bound}
-	}
-	var text strings.Builder
-	text.Grow(int(min(entry.Size, bound+1, 64<<20)))
-	err := copyUpTo(&text, body, bound+1)
+	text := bounded{limit: l.limits.DocumentBytes}
+	var err error
 	switch {
-	case int64(text.Len()) <= bound:
-		l.work <- func() { l.parse(f, role, text.String(), err != nil) }
-		return err
-	case role == layout.Log:
-		return l.scan(f, io.MultiReader(strings.NewReader(text.String()), body))
+	case f.place.Role == layout.Guess:
+		// The stream that `kubectl cluster-info dump` prints is mostly logs, and they can hold JSON, even objects.
+		text.Grow(int(min(entry.Size, handOver)))
+		err = l.scanMarked(f, body, &text)
+	case entry.Size > 2*text.limit: // twice, for UTF-16
+		err = text.exceeded()
+	default:
+		text.Grow(int(min(entry.Size, text.limit)))
+		err = drain(&text, body)
 	}
-	return &limit.Error{Name: limit.DocumentBytes, Value: bound}
+	if over := (*limit.Error)(nil); !errors.As(err, &over) {
+		l.run(f, func() { l.parse(f, role, text.String(), err != nil) })
+	}
+	return err
 }
 
-// copyUpTo copies from the reader's own buffer: io.Copy would allocate another for each small file.
-func copyUpTo(dst *strings.Builder, src *bufio.Reader, n int64) error {
-	for int64(dst.Len()) < n {
+func (l *loader) readLog(f *file, body *bufio.Reader) error {
+	if f.size == 0 || f.size > handOver {
+		return l.scan(f, body)
+	}
+	text := bounded{limit: math.MaxInt64}
+	text.Grow(int(f.size))
+	err := drain(&text, body)
+	l.run(f, func() { l.scanText(f, text.String()) })
+	return err
+}
+
+// bounded holds a file whole, up to the limit on one document.
+type bounded struct {
+	strings.Builder
+	limit int64
+}
+
+func (b *bounded) Write(p []byte) (int, error) {
+	if int64(b.Len()+len(p)) > b.limit {
+		return 0, b.exceeded()
+	}
+	return b.Builder.Write(p)
+}
+
+func (b *bounded) exceeded() error { return &limit.Error{Name: limit.DocumentBytes, Value: b.limit} }
+
+// drain copies from the reader's own buffer: io.Copy would allocate another for each small file.
+func drain(dst io.Writer, src *bufio.Reader) error {
+	for {
 		data, err := src.Peek(src.Size())
-		dst.Write(data)
-		if _, failed := src.Discard(len(data)); failed != nil || err != nil {
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			return errors.Join(err, failed)
+		if _, failed := dst.Write(data); failed != nil {
+			return failed
+		}
+		_, _ = src.Discard(len(data)) // these bytes are buffered
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
 	}
-	return nil
+}
+
+// run hands the rest of the work on a file to a worker.
+func (l *loader) run(f *file, job func()) {
+	l.work <- func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				f.fail(fmt.Errorf("could not be parsed, which is a defect in firstgate: %v", fault))
+			}
+		}()
+		job()
+	}
 }
 
 func (l *loader) parse(f *file, role layout.Role, text string, cut bool) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			f.fail(fmt.Errorf("could not be parsed, which is a defect in firstgate: %v", fault))
-		}
-	}()
 	switch role {
-	case layout.Log:
-		_ = l.scan(f, strings.NewReader(text)) // reading from memory cannot fail
 	case layout.Timestamp:
 		f.stamp = latestStamp(text)
 	case layout.EventText:
@@ -160,27 +200,41 @@ func (l *loader) parse(f *file, role layout.Role, text string, cut bool) {
 	case layout.Failures:
 		f.collectorFailed(text)
 	default:
-		printed := cut || (f.place.Role == layout.Objects && strings.HasSuffix(f.path, ".yaml"))
-		if strings.Contains(text, startMarker) {
-			text = l.withoutLogs(f, text)
-		}
-		l.adopt(f, decode.Split(text, decode.Options{Limits: l.limits, Printed: printed}))
+		l.parseObjects(f, text, cut)
 	}
 }
 
-// asUTF8 drops a byte order mark, and converts the UTF-16 that a PowerShell redirect writes.
-func asUTF8(body *bufio.Reader) *bufio.Reader {
-	head, _ := body.Peek(4) // a short file has no mark
-	order := unicode.LittleEndian
-	switch start := string(head); {
-	case strings.HasPrefix(start, "\ufeff"):
-		_, _ = body.Discard(len("\ufeff")) // these bytes are buffered
-		return body
-	case strings.HasPrefix(start, "\xfe\xff"), len(head) == 4 && head[0] == 0 && head[2] == 0 && head[1] != 0 && head[3] != 0:
-		order = unicode.BigEndian
-	case strings.HasPrefix(start, "\xff\xfe"), len(head) == 4 && head[1] == 0 && head[3] == 0 && head[0] != 0 && head[2] != 0:
+var errEmptyFile = errors.New("is empty")
+
+func (l *loader) parseObjects(f *file, text string, cut bool) {
+	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	f.printed = f.place.Role == layout.Objects && !isJSON && text != ""
+	split := decode.Split(text, decode.Options{Limits: l.limits, Printed: f.printed, Cut: cut})
+	l.adopt(f, split)
+	loose := f.place.Role == layout.Guess
+	switch {
+	case !f.empty():
+		f.foreign, f.harmless = false, false
+	case loose && (layout.LogName(f.path) || len(f.failures) == 0 && strings.Contains(text, "}\n{")):
+		// A log that quotes an object, or in which some key is called kind.
+		f.failures = nil
+		l.scanText(f, text)
+	case len(split.Errors) > 0:
+		f.foreign, f.harmless = false, false
+	case cut, f.place.Rendered:
+	case strings.TrimSpace(text) == "":
+		f.fail(errEmptyFile)
 	default:
-		return body
+		// Collectors keep records of their own, in JSON, among the objects.
+		f.foreign = loose || f.place.Resource == "" || isJSON && f.place.Layout == "inspect"
+		if f.harmless = len(f.failures) == 0; f.harmless {
+			f.fail(errNoObject)
+		}
 	}
-	return bufio.NewReaderSize(transform.NewReader(body, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), body.Size())
+}
+
+func (l *loader) scanText(f *file, text string) {
+	if err := l.scan(f, strings.NewReader(text)); err != nil {
+		f.fail(err)
+	}
 }

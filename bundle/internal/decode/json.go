@@ -9,9 +9,18 @@ import (
 	"github.com/firstgate/firstgate/bundle/internal/limit"
 )
 
-var jsonStart = regexp.MustCompile(`^(\s|---)*(\{\s*["}]|\[\s*(\{\s*"|\]))`)
-
-func startsJSON(text string) bool { return jsonStart.MatchString(text[:min(len(text), 64<<10)]) }
+// startsJSON tells JSON from YAML in flow style, and from a log line that starts with a bracket.
+func startsJSON(text string) bool {
+	c := cursor{text: strings.TrimPrefix(strings.TrimLeft(text, " \t\n"), "---")}
+	opener := c.skip("")
+	c.at++
+	next := c.skip("")
+	if opener == '[' && next == '{' {
+		c.at++
+		return c.skip("") == '"'
+	}
+	return opener == '{' && (next == '"' || next == '}') || opener == '[' && next == ']'
+}
 
 // cursor walks JSON text, and counts lines only as far as it is asked.
 type cursor struct {
@@ -19,13 +28,16 @@ type cursor struct {
 	at      int
 	counted int
 	line    int
+	// wary is set after a fault. Without it, each further one would cost a search to the end of the text.
+	wary bool
 }
 
 func (c *cursor) lineAt(offset int) int {
 	if offset < c.counted {
-		return c.line - strings.Count(c.text[offset:c.counted], "\n")
+		c.line -= strings.Count(c.text[offset:min(c.counted, len(c.text))], "\n")
+	} else {
+		c.line += strings.Count(c.text[c.counted:offset], "\n")
 	}
-	c.line += strings.Count(c.text[c.counted:offset], "\n")
 	c.counted = offset
 	return c.line
 }
@@ -73,36 +85,93 @@ func (c *cursor) value() (deepest int64, closed bool) {
 	return deepest, false
 }
 
+// sibling finds the next value by its indentation, for where brackets can no longer be trusted. It returns -1 for none.
+func (c *cursor) sibling(start int) int {
+	line := len(strings.TrimRight(c.text[:start], " \t"))
+	if line > 0 && c.text[line-1] != '\n' {
+		return -1
+	}
+	next := strings.Index(c.text[start:], "\n"+c.text[line:start]+"{")
+	if next < 0 {
+		return -1
+	}
+	return start + next
+}
+
+// outcome is how reading a value ended.
+type outcome int
+
+const (
+	valid outcome = iota
+	invalid
+	unclosed
+)
+
 // json reads values one after another: a file of one, concatenated ones, or JSON Lines.
-func (s *splitter) json(text string) {
-	c := &cursor{text: text, line: 1}
+func (s *splitter) json(text span) {
+	c := &cursor{text: text.text, line: text.line}
 	for {
-		var closed bool
-		switch c.skip(",-") {
-		case 0:
+		closed := true
+		switch next := c.skip(","); {
+		case next == 0:
 			return
-		case '{':
-			closed = s.jsonObject(c)
-		case '[':
-			s.Lists = append(s.Lists, Type{})
+		case next == '{':
+			closed = s.jsonEntry(c, s.jsonObject)
+		case next == '[' && startsJSON(c.text[c.at:]):
+			from := len(s.Docs)
 			closed = s.jsonItems(c)
+			s.endList(Type{}, from)
+		case isDataLine(c.text[c.at:]) && c.at > 0 && c.text[c.at-1] == '\n':
+			s.yaml(span{c.text[c.at:], c.lineAt(c.at)})
+			return
 		default:
-			s.fail(c.lineAt(c.at), "is not JSON")
-			next := strings.Index(text[c.at:], "\n{")
-			if next < 0 {
-				return
-			}
-			c.at, closed = c.at+next, true
+			s.betweenValues(c)
 		}
 		if !closed {
-			s.fail(c.lineAt(len(strings.TrimRight(text, "\n"))), cutShort)
+			s.fail(text.lastLine(), cutShort)
 			return
 		}
 	}
 }
 
+func (s *splitter) betweenValues(c *cursor) {
+	line, _ := cutLine(c.text[c.at:])
+	if isSeparator(line) || isChatter(line) || line[0] == '#' {
+		c.at += len(line)
+		return
+	}
+	s.fail(c.lineAt(c.at), "is not JSON")
+	if next := strings.Index(c.text[c.at:], "\n{"); next >= 0 {
+		c.at += next
+	} else {
+		c.at = len(c.text)
+	}
+}
+
+// jsonEntry reads one of several values, and after a fault finds the next. It reports whether there can be one.
+func (s *splitter) jsonEntry(c *cursor, read func(*cursor) outcome) bool {
+	start, text, line := c.at, c.text, c.lineAt(c.at)
+	if c.wary {
+		if next := c.sibling(start); next >= 0 {
+			c.text = text[:next]
+		}
+	}
+	result := read(c)
+	if c.text = text; result == valid {
+		return true
+	}
+	c.wary = true
+	if next := c.sibling(start); next >= 0 {
+		c.at = next
+	} else if result == unclosed {
+		return false
+	}
+	s.fail(line, "the object that starts here is not valid JSON")
+	return true
+}
+
 // jsonObject reads an object, or the items of a list as far as they go.
-func (s *splitter) jsonObject(c *cursor) (closed bool) {
+func (s *splitter) jsonObject(c *cursor) outcome {
 	start, before := c.at, s.File
 	var list Type
 	hasItems := false
@@ -125,20 +194,20 @@ func (s *splitter) jsonObject(c *cursor) (closed bool) {
 		case `"apiVersion"`:
 			list.APIVersion = gjson.Parse(c.text[from:c.at]).Str
 		}
+		if !list.isList() {
+			break
+		}
 	}
 	if !hasItems || !list.isList() {
 		s.File, c.at = before, start
 		return s.jsonDoc(c)
 	}
-	for _, doc := range s.Docs[len(before.Docs):] {
-		doc.List = list
-	}
-	s.Lists = append(s.Lists, list)
+	s.endList(list, len(before.Docs))
 	if c.skip("") != '}' {
-		return false
+		return unclosed
 	}
 	c.at++
-	return true
+	return valid
 }
 
 func (s *splitter) jsonItems(c *cursor) (closed bool) {
@@ -150,31 +219,39 @@ func (s *splitter) jsonItems(c *cursor) (closed bool) {
 			c.at++
 			return true
 		}
-		if !s.jsonDoc(c) {
+		if !s.jsonEntry(c, s.jsonDoc) {
 			return false
 		}
 	}
 }
 
-var bareRedaction = regexp.MustCompile(`(?m)(": *|^ *)(\*\*\*[A-Z_0-9]+\*\*\*)(,?)$`)
+var bareRedaction = regexp.MustCompile(`(?m)(": *|^ *)(\*\*\*[A-Z_0-9]+\*\*\*)(,?$|[,}\]])`)
 
-func (s *splitter) jsonDoc(c *cursor) (closed bool) {
+func (s *splitter) jsonDoc(c *cursor) outcome {
 	start := c.at
 	depth, closed := c.value()
-	if !closed || c.text[start] != '{' {
-		return closed
+	if !closed {
+		return unclosed
 	}
 	source, line := c.text[start:c.at], c.lineAt(start)
 	if depth > s.Limits.Depth {
 		s.fail(line, (&limit.Error{Name: limit.Depth, Value: s.Limits.Depth}).Error())
-		return true
+		return valid
+	}
+	if after := (cursor{text: c.text, at: c.at}); after.skip(",") == '}' || after.skip("") == '"' {
+		return invalid // a stray bracket has closed it early
 	}
 	if !gjson.Valid(source) {
 		if source = bareRedaction.ReplaceAllString(source, `$1"$2"$3`); !gjson.Valid(source) {
-			s.fail(line, "the object that starts here is not valid JSON")
-			return true
+			return invalid
 		}
 	}
-	s.Docs = append(s.Docs, &Doc{Outline: source, Source: source, Line: line, json: source})
-	return true
+	switch {
+	case source[0] != '{':
+	case strings.HasSuffix(gjson.Get(source, "kind").Str, "List") && gjson.Get(source, "items").Exists():
+		s.jsonObject(&cursor{text: source, line: line}) // as in what `jq --slurp` makes of several lists
+	default:
+		s.Docs = append(s.Docs, &Doc{Outline: source, Source: source, Line: line, json: source})
+	}
+	return valid
 }

@@ -15,7 +15,7 @@ import (
 // redactionMark starts what troubleshoot.sh puts in place of a value. YAML reads it as an alias.
 const redactionMark = "***"
 
-var redactedValue = regexp.MustCompile(`(?m)(: +|^ *- +)(\*\*\*[A-Z][^\n]*)$`)
+var redactedValue = regexp.MustCompile(`(?m)(: +|^ *- +)(\*\*\*[^\n]*)$`)
 
 // syntaxError is a fault on one line of the file.
 type syntaxError struct {
@@ -27,8 +27,9 @@ func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line,
 
 var libraryError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
-// readLibrary converts any one YAML document, which starts on the given line.
-func readLibrary(source string, line int, item bool, limits limit.Set) (*writer, error) {
+// readLibrary converts any one YAML document. It adds what its aliases expand to to expanded.
+func readLibrary(p span, item bool, limits limit.Set, expanded *int64) (*writer, error) {
+	source, line := p.text, p.line
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(source), &document)
 	if err != nil && strings.Contains(source, redactionMark) {
@@ -44,7 +45,8 @@ func readLibrary(source string, line int, item bool, limits limit.Set) (*writer,
 	if item && node.Kind == yaml.SequenceNode && len(node.Content) == 1 {
 		node = node.Content[0]
 	}
-	t := tree{out: &writer{}, firstLine: line, limits: limits}
+	t := tree{out: &writer{}, firstLine: line, limits: limits, expanded: *expanded}
+	defer func() { *expanded = t.expanded }()
 	if err := t.node(node, 0, "", false); err != nil {
 		return nil, &syntaxError{line, err.Error()}
 	}

@@ -1,168 +1,88 @@
 package decode
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// span is a run of whole lines.
-type span struct {
-	text string
-	line int
-}
-
-func (p span) lastLine() int { return p.line + strings.Count(strings.TrimSuffix(p.text, "\n"), "\n") }
-
-// document is one YAML document, with the entries of its list cut out.
-type document struct {
-	span
-	header  strings.Builder // the lines at the margin, which hold a list's type
-	items   []span
-	hasList bool
-	bare    bool
-}
-
-func (s *splitter) yaml(text string) {
-	cut := s.Printed && !strings.HasSuffix(text, "\n")
-	for line := 1; text != ""; {
+func (s *splitter) yaml(text span) {
+	for text.text != "" {
 		var d *document
-		d, text, line = nextDocument(text, line)
-		s.document(d, cut && text == "")
-	}
-}
-
-// nextDocument ends a document at "---", or where a second apiVersion shows that two files were joined.
-func nextDocument(text string, line int) (d *document, rest string, next int) {
-	d = &document{span: span{line: line}}
-	var (
-		started, sawVersion, inList bool
-		itemIndent, itemStart       = -1, -1
-		offset                      int
-	)
-	endItem := func() {
-		if itemStart >= 0 {
-			d.items[len(d.items)-1].text = text[itemStart:offset]
-		}
-		itemStart = -1
-	}
-	finish := func() {
-		endItem()
-		d.text = text[:offset]
-	}
-	for rest = text; rest != ""; line++ {
-		offset = len(text) - len(rest)
-		current, after := cutLine(rest)
-		indent := indentOf(current)
-		content := current[indent:]
+		d, text = nextDocument(text)
+		cut, before := s.Cut && text.text == "", len(s.Docs)
+		list := d.listType()
 		switch {
-		case content == "" || content[0] == '#':
-		case indent == 0 && isSeparator(content):
-			finish()
-			return d, after, line + 1
-		case isEntry(content) && (!started || inList) && (itemIndent < 0 || indent == itemIndent):
-			d.bare = d.bare || !started
-			d.hasList, inList, started, itemIndent = true, true, true, indent
-			endItem()
-			itemStart = offset
-			d.items = append(d.items, span{line: line})
-		case indent > 0 || content == "'":
-			started, inList = true, inList && itemIndent >= 0
-		default:
-			isVersion := strings.HasPrefix(content, "apiVersion:")
-			if isVersion && (sawVersion || d.bare) {
-				finish()
-				return d, rest, line
-			}
-			endItem()
-			inList = strings.TrimRight(content, " ") == "items:"
-			if isVersion || strings.HasPrefix(content, "kind:") {
-				d.header.WriteString(content + "\n")
-			}
-			d.hasList = d.hasList || inList
-			started, sawVersion = true, sawVersion || isVersion
+		case d.hasList && len(d.items) > 0 && (list.isList() || !d.named):
+			s.list(d, list, cut)
+		case cut, d.hasList && !d.ended && d.unsealed() && strings.HasSuffix(strings.TrimSpace(d.text), "items:"):
+			s.fail(d.lastLine(), cutShort)
+		case strings.TrimSpace(d.text) != "":
+			s.Errors = s.add(d.span, false, s.Errors)
 		}
-		rest = after
-	}
-	offset = len(text)
-	finish()
-	return d, "", line
-}
-
-func isSeparator(line string) bool {
-	return (strings.HasPrefix(line, "---") || strings.HasPrefix(line, "...")) &&
-		(len(line) == 3 || (line[3] == ' ' && !strings.ContainsAny(line, "{[")))
-}
-
-func (s *splitter) document(d *document, cut bool) {
-	var list Type
-	if d.hasList {
-		if header, err := readLibrary(d.header.String(), d.line, false, s.Limits); err == nil {
-			list = typeOf(string(header.json))
+		if s.Printed && !d.ended && len(s.Errors) == 0 && len(s.Docs) > before && !strings.HasSuffix(d.text, "\n") {
+			s.Unfinished = &syntaxError{d.lastLine(), cutShort}
 		}
 	}
-	switch {
-	case d.hasList && list.isList() && (len(d.items) > 0 || s.Printed):
-		// Printers sort keys, so a list's kind comes after its items.
-		s.list(d, list, cut || (s.Printed && !d.bare && list.Kind == ""))
-	case cut:
-		s.fail(d.lastLine(), cutShort)
-	case strings.TrimSpace(d.text) != "":
-		s.single(d.span)
-	}
 }
+
+// unsealed finds a list that lacks its end: printers sort keys, so its kind comes after its items.
+func (d *document) unsealed() bool { return d.version != "" && d.kind == "" && !d.ended }
 
 func (s *splitter) list(d *document, list Type, cut bool) {
 	items := d.items
-	if cut && list.Kind == "" && len(items) > 0 {
-		items = items[:len(items)-1]
+	if cut = cut || d.unsealed(); cut && !d.ended {
+		// Someone who pastes a list may leave out its last lines, and no more.
+		last := items[len(items)-1].text
+		if s.Cut || s.Printed || !strings.HasSuffix(last, "\n") || !strings.Contains(last, " status:\n") {
+			items = items[:len(items)-1]
+		}
 	}
-	var docs []*Doc
+	before := s.File
 	var failures []error
 	for _, item := range items {
-		doc, err := s.object(item, true)
-		if err != nil {
-			failures = append(failures, err)
-			continue
-		}
-		doc.List = list
-		docs = append(docs, doc)
+		failures = s.add(item, true, failures)
 	}
 	if len(failures) > 0 && !cut && strings.Contains(d.text, " &") {
 		// One item may refer to an anchor in another.
 		if doc, err := s.object(d.span, false); err == nil {
-			s.unfold(doc)
+			s.File = before
+			s.unfold(doc, false)
 			return
 		}
 	}
-	s.Docs, s.Errors, s.Lists = append(s.Docs, docs...), append(s.Errors, failures...), append(s.Lists, list)
+	s.Errors = append(s.Errors, failures...)
+	if !list.isList() {
+		list.Kind = ""
+	}
+	s.endList(list, len(before.Docs))
 	if cut {
 		s.fail(d.lastLine(), cutShort)
+	} else if d.junk > 0 {
+		s.fail(d.junk, "is no part of the list")
 	}
 }
 
-func (s *splitter) single(p span) {
-	doc, err := s.object(p, false)
+// add reads one object. Where only what follows it is broken, the object is kept beside the failure.
+func (s *splitter) add(p span, item bool, failures []error) []error {
+	doc, err := s.object(p, item)
 	if err == nil {
-		s.unfold(doc)
-		return
+		s.unfold(doc, item)
+		return failures
 	}
-	s.Errors = append(s.Errors, err)
-	if syntax := (*syntaxError)(nil); errors.As(err, &syntax) {
-		if doc, err := s.object(beforeJunk(p), false); err == nil && gjson.Get(doc.JSON(), "status").Exists() {
+	if whole, found := beforeJunk(p); found {
+		if doc, err := s.object(whole, item); err == nil && gjson.Get(doc.JSON(), "status").IsObject() {
 			s.Docs = append(s.Docs, doc)
 		}
 	}
+	return append(failures, err)
 }
 
 // beforeJunk drops the lines at the margin that follow the last indented one.
-func beforeJunk(p span) span {
-	if last := strings.LastIndex(p.text, "\n "); last >= 0 {
-		line, _ := cutLine(p.text[last+1:])
-		p.text = p.text[:last+1+len(line)]
-	}
-	return p
+func beforeJunk(p span) (span, bool) {
+	last := strings.LastIndex(p.text, "\n ")
+	line, rest := cutLine(p.text[last+1:])
+	return span{p.text[:last+1+len(line)], p.line}, last >= 0 && rest != ""
 }
 
 func (s *splitter) object(p span, item bool) (*Doc, error) {
@@ -175,7 +95,7 @@ func (s *splitter) object(p span, item bool) (*Doc, error) {
 		}
 		return doc, nil
 	}
-	out, err := readLibrary(p.text, p.line, item, s.Limits)
+	out, err := readLibrary(p, item, s.Limits, &s.expanded)
 	if err != nil {
 		return nil, err
 	}
@@ -184,29 +104,38 @@ func (s *splitter) object(p span, item bool) (*Doc, error) {
 	return doc, nil
 }
 
-// unfold adds a document, or its items if it proves to be a list in a style that could not be cut by lines.
-func (s *splitter) unfold(doc *Doc) {
-	root, list := gjson.Parse(doc.Outline), typeOf(doc.Outline)
-	items := root
-	if !root.IsArray() {
-		if items = root.Get("items"); !list.isList() || (list.Kind == "" && !items.Exists()) {
-			if root.IsObject() {
-				s.Docs = append(s.Docs, doc)
-			}
+// unfold adds a document, or its items if it proves to be a list: one inside another,
+// or in a style that could not be cut by lines.
+func (s *splitter) unfold(doc *Doc, item bool) {
+	items, list := gjson.Parse(doc.Outline), Type{}
+	if !items.IsArray() {
+		if !items.IsObject() {
 			return
 		}
-		items = gjson.Get(doc.JSON(), "items")
+		if list = typeOf(doc.Outline); !list.isList() || items.Get("metadata.name").Exists() {
+			s.Docs = append(s.Docs, doc)
+			return
+		}
+		if items = gjson.Get(doc.JSON(), "items"); !items.Exists() && (item || list.Kind == "") {
+			s.Docs = append(s.Docs, doc)
+			return
+		}
 	}
-	s.Lists = append(s.Lists, list)
+	from := len(s.Docs)
 	items.ForEach(func(_, item gjson.Result) bool {
-		if !item.IsObject() {
-			return true
+		if item.IsObject() && items.IsArray() {
+			s.unfold(doc.part(item), true)
 		}
-		part := &Doc{Outline: item.Raw, List: list, Line: doc.LineAt(item.Index), json: item.Raw}
-		for _, m := range doc.marks[firstMark(doc.marks, item.Index):firstMark(doc.marks, item.Index+len(item.Raw))] {
-			part.marks = append(part.marks, mark{m.offset - item.Index, m.line})
-		}
-		s.Docs = append(s.Docs, part)
 		return true
 	})
+	s.endList(list, from)
+}
+
+// part makes a Doc of an object inside this one.
+func (d *Doc) part(value gjson.Result) *Doc {
+	part := &Doc{Outline: value.Raw, Line: d.LineAt(value.Index), json: value.Raw}
+	for _, m := range d.marks[firstMark(d.marks, value.Index):firstMark(d.marks, value.Index+len(value.Raw))] {
+		part.marks = append(part.marks, mark{m.offset - value.Index, m.line})
+	}
+	return part
 }

@@ -11,6 +11,7 @@ const (
 	Workload = "workload/" // a cluster in Cluster API's e2e artifacts
 	Service  = "service"   // the service cluster in `osdctl hcp must-gather`
 	Infra    = "infra"     // the external cluster that runs KubeVirt machines
+	Other    = "other"     // a second cluster whose must-gather came in the same input
 )
 
 // wrappedCluster tells another cluster by the folders around a collector's output, and finds the one that holds it.
@@ -40,7 +41,5 @@ func GuestDir(dir string) string {
 	return root
 }
 
-// Manages reports whether a cluster that holds this resource is a management cluster.
-func Manages(resource string) bool {
-	return resource == "hostedclusters.hypershift.openshift.io" || resource == "clusters.cluster.x-k8s.io"
-}
+// Parent returns the folder that holds a path, which at the top is "".
+func Parent(name string) string { return name[:max(0, strings.LastIndexByte(name, '/'))] }

@@ -25,6 +25,8 @@ var capiArtifacts = layout{
 		case "resources":
 			if name == "events.log" {
 				p.Role, p.Namespace = EventText, rest[2]
+			} else if len(rest) == 3 {
+				return p, false
 			} else if isManifest {
 				p.Role = Objects
 				p.Resource = capiResource(rest[len(rest)-2])
@@ -35,8 +37,13 @@ var capiArtifacts = layout{
 		case "logs":
 			if container, isLog := strings.CutSuffix(name, ".log"); isLog && len(rest) == 6 {
 				p.Role, p.Namespace, p.Pod, p.Container = Log, rest[2], rest[4], container
+			} else if len(rest) != 6 {
+				return p, false
 			}
 		case "machines":
+			if len(rest) == 3 {
+				return p, false
+			}
 			if len(rest) == 4 && strings.HasSuffix(name, ".log") {
 				p.Role, p.Container, p.Host, p.Stem = Log, "journal", rest[2], name
 			}

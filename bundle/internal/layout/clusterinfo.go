@@ -6,11 +6,11 @@ import "path"
 var clusterInfo = layout{
 	name: "cluster-info",
 	locate: func(parts []string) (Place, bool) {
+		// Anyone may save a file as pods.json, so its content decides, and the census below what is complete.
 		last := len(parts) - 1
 		if last >= 2 && (parts[last] == "logs.txt") {
-			return Place{Role: Marked, Dir: join(parts[:last-2]), Scope: Scope{Namespace: parts[last-2]}, Pod: parts[last-1]}, true
+			return Place{Dir: join(parts[:last-2])}, true
 		}
-		// Anyone may save a file as pods.json, so its content decides, and the census below what is complete.
 		stem, isManifest := manifest(parts[last])
 		switch resource := clusterInfoTypes[stem]; {
 		case !isManifest && path.Ext(parts[last]) != ".txt":
@@ -37,6 +37,9 @@ var clusterInfo = layout{
 		return all
 	},
 }
+
+// StreamedKinds are the lists that the dump prints for each namespace, in order, where it has no folder to write to.
+var StreamedKinds = []string{"Event", "ReplicationController", "Service", "DaemonSet", "Deployment", "ReplicaSet", "Pod"}
 
 var clusterInfoTypes = map[string]string{
 	"events": "events", "replication-controllers": "replicationcontrollers", "services": "services", "pods": "pods",

@@ -1,6 +1,9 @@
 package layout
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // insights is an Insights Operator archive. It has every operator, node and pool, but only unhealthy pods.
 var insights = layout{
@@ -11,17 +14,21 @@ var insights = layout{
 			return Place{}, false
 		}
 		p := Place{Dir: dir}
-		stem, isManifest := manifest(rest[len(rest)-1])
+		stem, _ := manifest(rest[len(rest)-1]) // old archives leave out .json
 		switch resource := insightsTypes[strings.TrimSuffix(rest[0], ".json")]; {
+		case slices.Contains(insightsExtras, rest[0]) && !strings.HasSuffix(rest[len(rest)-1], ".yaml"):
+			p.Role = Ignored
 		case resource == "":
 			return p, false
 		case rest[0] == "pod" && len(rest) == 5 && rest[2] == "logs":
 			p.Role, p.Namespace, p.Pod = Log, rest[1], rest[3]
-			p.Container, _, _ = strings.Cut(stem, "_")
+			if container, _, found := strings.Cut(stem, "_"); found {
+				p.Container = container
+			}
 			p.Previous = strings.HasSuffix(stem, "_previous")
 		case rest[0] == "node" && len(rest) == 3:
 			p.Role, p.Container, p.Host = Log, "journal", stem
-		case !isManifest:
+		case strings.HasSuffix(rest[len(rest)-1], ".log"):
 			return p, false
 		case len(rest) <= 2:
 			p.Role, p.Resource = Objects, resource
@@ -33,7 +40,7 @@ var insights = layout{
 	collects: func(c Census) []Scope {
 		var all []Scope
 		for _, p := range c.Files {
-			if p.Layout == "insights" && p.Role == Objects && p.Resource != "pods" && !strings.HasPrefix(p.Resource, "certificate") {
+			if p.Layout == "insights" && p.Role == Objects && p.Resource != "pods" && p.Resource != "persistentvolumes" {
 				all = append(all, p.Scope)
 			}
 		}
@@ -41,12 +48,16 @@ var insights = layout{
 	},
 }
 
+// insightsExtras hold bare values and metrics, which are no logs.
+var insightsExtras = []string{"configmaps", "secrets", "metrics", "dvo_metrics", "id"}
+
 var insightsTypes = map[string]string{
 	"version":            "clusterversions.config.openshift.io",
 	"infrastructure":     "infrastructures.config.openshift.io",
 	"clusteroperator":    "clusteroperators.config.openshift.io",
 	"machineconfigpools": "machineconfigpools.machineconfiguration.openshift.io",
 	"machines":           "machines.machine.openshift.io",
+	"persistentvolumes":  "persistentvolumes",
 	"node":               "nodes",
 	"pod":                "pods",
 }

@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -18,15 +16,11 @@ var inspect = layout{name: "inspect", locate: func(parts []string) (Place, bool)
 	switch name := parts[last]; {
 	case name == "timestamp":
 		return Place{Role: Timestamp, Dir: join(parts[:last])}, true
-	case strings.HasPrefix(name, "aggregated-discovery-"), name == "event-filter.html",
-		slices.ContainsFunc(parts[:last], func(folder string) bool { return slices.Contains(mustGatherExtras, folder) }):
+	case strings.HasPrefix(name, "aggregated-discovery-"), name == "event-filter.html":
 		return Place{Role: Ignored}, true
 	}
 	return Place{}, false
 }}
-
-// mustGatherExtras hold neither objects nor the logs of containers.
-var mustGatherExtras = []string{"audit_logs", "etcd_info", "network_logs", "ingress_controllers", "pod_network_connectivity_check"}
 
 func inspectNamespace(p Place, rest []string) Place {
 	stem, isManifest := manifest(rest[len(rest)-1])
@@ -37,13 +31,16 @@ func inspectNamespace(p Place, rest []string) Place {
 		return inspectObjects(p, rest)
 	case len(rest) == 3 && isManifest:
 		p.Role, p.Resource = Objects, "pods"
-	case len(rest) == 6 && rest[4] == "logs":
+	case len(rest) == 6 && rest[4] == "logs" && rest[2] != "containers":
 		p.Role, p.Pod, p.Container = Log, rest[1], rest[2]
 		p.Previous = strings.HasPrefix(rest[5], "previous")
 	case len(rest) == 7 && rest[5] == "rotated":
+		// What was rotated away is history, like an earlier run.
 		p.Role, p.Pod, p.Container = Log, rest[1], rest[2]
-		p.Stem = path.Base(rest[6])
-	default:
+		p.Stem, p.Previous = rest[6], true
+	case len(rest) == 6 && rest[2] == "containers": // Insights
+		p.Role, p.Pod, p.Container = Log, rest[1], rest[3]
+	case len(rest) > 4:
 		p.Role = Ignored
 	}
 	return p

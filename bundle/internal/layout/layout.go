@@ -41,6 +41,10 @@ type Place struct {
 	Scope
 	// Complete is set where the file lists all there is in its Scope.
 	Complete bool
+	// Rendered is set where the file may hold a command's input, which was never in a cluster.
+	Rendered bool
+	// Twin is the path of a better copy, where the collector writes two.
+	Twin string
 
 	Pod, Container string
 	// Stem is "<pod>-<container>", where the path does not say where one ends.
@@ -83,7 +87,7 @@ type layout struct {
 	collects func(Census) []Scope
 }
 
-var layouts = []layout{e2eArtifacts, troubleshoot, insights, hypershiftDump, inspect, capiArtifacts, clusterctlMove, clusterInfo}
+var layouts = []layout{e2eArtifacts, troubleshoot, insights, hypershiftDump, inspect, mustGather, dynatrace, capiArtifacts, clusterctlMove, clusterInfo}
 
 // Locate tells a file's place from its path.
 func Locate(file string) Place {
@@ -99,6 +103,10 @@ func Locate(file string) Place {
 			break
 		}
 	}
+	if stem, isYAML := strings.CutSuffix(file, ".yaml"); isYAML && place.Layout == troubleshoot.name {
+		place.Twin = stem + ".json"
+	}
+	place.Rendered = parts[last] == "manifests.yaml" && place.Role == Guess
 	if place.Cluster == "" {
 		place.Cluster, _ = wrappedCluster(place.Dir)
 	}
@@ -147,5 +155,14 @@ func scopes(namespace string, resources ...string) []Scope {
 	return all
 }
 
+// ManifestName reports whether a file is, by its name, one of objects.
+func ManifestName(file string) bool {
+	_, ok := manifest(file)
+	return ok
+}
+
 // LogName reports whether a file that could not be read was, by its name, a log.
-func LogName(file string) bool { return strings.Contains(path.Base(file), ".log") }
+func LogName(file string) bool {
+	name := path.Base(file)
+	return strings.Contains(name, ".log") && !ManifestName(name)
+}

@@ -12,7 +12,8 @@ var troubleshoot = layout{
 		if dir, rest, ok := cut(parts, "cluster-resources"); ok {
 			return clusterResources(Place{Dir: dir}, rest), true
 		}
-		return Place{}, false
+		_, _, isSummary := cut(parts, "execution-data")
+		return Place{Role: Ignored}, isSummary
 	},
 	// A custom resource with no objects leaves no file, but its definition shows that it was asked for.
 	collects: func(c Census) []Scope {

@@ -53,12 +53,18 @@ func (w *Walker) decompress(ctx context.Context, c *codec, body io.Reader, at pl
 		return fmt.Errorf("is not valid %s: %w", c.name, err)
 	}
 	defer inflater.Close()
-	inner := bufio.NewReader(&sticky{ctx: ctx, r: inflater})
-	head, _ := inner.Peek(512)
+	var unpacked io.Reader = inflater
+	if at.onDisk && (at.top || at.size > aheadChunk) {
+		ahead := readAhead(inflater)
+		defer ahead.stop()
+		unpacked = ahead
+	}
+	inner := bufio.NewReader(&sticky{ctx: ctx, r: unpacked})
+	head, _ := inner.Peek(tarBlock)
 	if codecOf(head) != nil {
 		at.nesting++
 	}
-	at.size = 0
+	at.size, at.onDisk = 0, false
 	if isTar(head) {
 		return w.stream(ctx, inner, nil, at) // tar entries declare their sizes
 	}

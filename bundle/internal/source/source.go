@@ -4,6 +4,7 @@ package source
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,20 @@ import (
 // Nested separates an archive's name from a path inside it.
 const Nested = "!/"
 
-// File is one unpacked file. Body is valid only during the visit.
+// Unpacked returns the paths that a file in a nested archive gets when that is unpacked where it lies:
+// into the same folder, or into a new one of its name.
+func Unpacked(name string) (paths []string) {
+	for at := 0; strings.Contains(name[at:], Nested); at += len(Nested) {
+		at += strings.Index(name[at:], Nested)
+		dir, archive := path.Split(name[:at])
+		stem, _, _ := strings.Cut(strings.TrimSuffix(archive, path.Ext(archive)), ".tar")
+		inner := name[at+len(Nested):]
+		paths = append(paths, dir+inner, dir+stem+"/"+inner)
+	}
+	return paths
+}
+
+// File is one unpacked file, with its text in UTF-8. Body is valid only during the visit.
 type File struct {
 	Path string
 	Body *bufio.Reader
@@ -35,6 +49,8 @@ type Loss struct {
 	Err  error
 	// Open is set where an unknown number of files went with it.
 	Open bool
+	// Hollow is set for what holds no data of its own, such as a link or a pipe.
+	Hollow bool
 }
 
 // Walker reads inputs. Its limits hold for all of them together.
@@ -45,7 +61,7 @@ type Walker struct {
 	// Visit reads one file. Its error counts as the loss of that file.
 	Visit func(File) error
 	Lost  func(Loss)
-	// Read is told of input bytes as they are consumed.
+	// Read is told of input bytes as they are consumed, on any goroutine.
 	Read func(n int64)
 
 	unpacked, entries int64
@@ -58,6 +74,8 @@ type place struct {
 	nesting int64
 	// top marks the input itself, whose entries carry no prefix.
 	top bool
+	// onDisk marks a regular file, from which a read never waits for another program.
+	onDisk bool
 }
 
 func (p place) child(name string, size int64) place {
@@ -110,11 +128,14 @@ func (w *Walker) folder(ctx context.Context, name string) error {
 			target, _ = os.Readlink(full) // an unreadable link is as good as one that stays inside
 		}
 		if read, err := w.admit(ctx, at, entry.Type(), target); !read {
+			if info, failed := entry.Info(); failed == nil && info.Mode().IsRegular() {
+				w.Read(info.Size())
+			}
 			return err
 		}
 		file, err := os.Open(full)
 		if err != nil {
-			w.Lost(Loss{Path: at.path, Err: cause(err)})
+			w.Lost(Loss{Path: at.path, Err: cause(err), Open: ArchiveName(at.path)})
 			return nil
 		}
 		defer file.Close()
@@ -128,23 +149,28 @@ func (w *Walker) folder(ctx context.Context, name string) error {
 	})
 }
 
+// count takes one entry from the limit.
+func (w *Walker) count(ctx context.Context) error {
+	if w.entries++; w.entries > w.Limits.Entries {
+		return &limit.Error{Name: limit.Entries, Value: w.Limits.Entries}
+	}
+	return ctx.Err()
+}
+
 // admit decides, alike for folders and archives, whether an entry is read.
 func (w *Walker) admit(ctx context.Context, at place, mode fs.FileMode, target string) (bool, error) {
-	if err := ctx.Err(); err != nil {
+	if err := w.count(ctx); err != nil {
 		return false, err
-	}
-	if w.entries++; w.entries > w.Limits.Entries {
-		return false, &limit.Error{Name: limit.Entries, Value: w.Limits.Entries}
 	}
 	switch {
 	case mode.IsDir(), finderLitter(at.path), w.Skip(at.path):
 	case mode&fs.ModeSymlink != 0:
 		// A link that stays inside leads to a file that is read under its own name.
 		if path.IsAbs(target) || strings.HasPrefix(path.Join(path.Dir(at.path), target)+"/", "../") {
-			w.Lost(Loss{Path: at.path, Err: errors.New("is a link that leads out of the input, and was not followed")})
+			w.Lost(Loss{Path: at.path, Err: errors.New("is a link that leads out of the input, and was not followed"), Hollow: true})
 		}
 	case !mode.IsRegular():
-		w.Lost(Loss{Path: at.path, Err: errors.New("is a pipe, socket or device, and was not read")})
+		w.Lost(Loss{Path: at.path, Err: errors.New("is a pipe, socket or device, and was not read"), Hollow: true})
 	default:
 		return true, nil
 	}
@@ -159,7 +185,7 @@ func finderLitter(name string) bool {
 func (w *Walker) file(ctx context.Context, file *os.File, at place) error {
 	var seekable io.ReaderAt
 	if at.size > 0 {
-		seekable = file
+		seekable, at.onDisk = file, true
 	}
 	return w.stream(ctx, w.counted(file), seekable, at)
 }
@@ -171,15 +197,19 @@ func (w *Walker) stream(ctx context.Context, r io.Reader, seekable io.ReaderAt, 
 	body, _ := buffers.Get().(*bufio.Reader)
 	defer buffers.Put(body)
 	body.Reset(&sticky{ctx: ctx, r: r})
-	head, _ := body.Peek(512) // a read error shows again, to whoever reads on
+	head, failed := body.Peek(2 * tarBlock) // a read error shows again, to whoever reads on
 
-	codec := codecOf(head)
-	archive := archiveOf(head)
-	if codec == nil && archive == nil && at.top && isTxtar(body) {
-		archive = (*Walker).txtar
+	codec, archive := codecOf(head), archiveOf(head)
+	empty := (at.top || ArchiveName(at.path)) && len(bytes.Trim(head, "\x00")) == 0 && (errors.Is(failed, io.EOF) || failed == nil && isPadding(body))
+	if codec == nil && archive == nil && !empty {
+		if body = asUTF8(body); isTxtar(body, at) {
+			archive = (*Walker).txtar
+		}
 	}
 	var err error
 	switch {
+	case empty:
+		err = errEmpty
 	case codec == nil && archive == nil:
 		err = w.plain(body, at)
 	case at.nesting > w.Limits.Nesting:
@@ -189,11 +219,21 @@ func (w *Walker) stream(ctx context.Context, r io.Reader, seekable io.ReaderAt, 
 	default:
 		err = archive(w, ctx, body, seekable, at)
 	}
-	if err == nil || Fatal(err) {
+	switch {
+	case err == nil, Fatal(err):
 		return err
+	case errors.Is(err, errEmpty):
+		w.Lost(Loss{Path: at.path, Err: err, Hollow: true})
+	default:
+		w.Lost(Loss{Path: at.path, Err: cause(err), Open: archive != nil || ArchiveName(at.path)})
 	}
-	w.Lost(Loss{Path: at.path, Err: cause(err), Open: archive != nil || (codec != nil && archiveName(at.path))})
 	return nil
+}
+
+// isPadding reports whether a stream is only the blocks of zeros that tar writes for no files.
+func isPadding(body *bufio.Reader) bool {
+	all, err := body.Peek(body.Size())
+	return errors.Is(err, io.EOF) && len(bytes.Trim(all, "\x00")) == 0
 }
 
 func (w *Walker) plain(body *bufio.Reader, at place) error {
