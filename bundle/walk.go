@@ -17,7 +17,7 @@ func Walk(ctx context.Context, input string, options Options, visit func(path st
 	walker := source.Walker{
 		Limits: options.Limits.orDefaults(),
 		Skip:   func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
-		Visit:  func(f source.File) error { return visit(f.Path, asUTF8(f.Body)) },
+		Visit:  func(f source.File) error { return visit(f.Path, f.Body) },
 		Lost:   func(source.Loss) {},
 		Read:   func(int64) {},
 	}
