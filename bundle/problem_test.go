@@ -96,7 +96,7 @@ func TestADocumentPastItsLimitCostsOnlyItself(t *testing.T) {
 		"loose.yaml": large, "namespaces/a/core/pods/large.yaml": large, "small.yaml": asYAML("Pod a/small"),
 		"dump.txt": typedList("Node", "n") + marked("c", strings.Repeat("a log is no document\n", 500)),
 	}, bundle.Options{Limits: bundle.Limits{DocumentBytes: 1000}})
-	const refusal = ": exceeds the limit of 1000 bytes in one document (raise it with --max-document)"
+	const refusal = ": exceeds the limit of 1.0 kB in one document (raise it with --max-document)"
 	want := []string{
 		"management Node n", "management Pod a/small", "management log a/p/c: a log is no document",
 		"problem loose.yaml" + refusal, "problem namespaces/a/core/pods/large.yaml" + refusal,

@@ -1,25 +1,35 @@
 package main
 
 import (
+	"cmp"
+	"os"
+
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/progress"
 )
 
 // inputFlags are the flags of every command that reads a bundle.
 type inputFlags struct{ limits bundle.Limits }
 
+// register shows one limit in --help, which points to the others. A refusal names its own flag.
 func (i *inputFlags) register(cmd *cobra.Command) {
-	flags, defaults := cmd.Flags(), bundle.DefaultLimits()
-	flags.Int64Var(&i.limits.UnpackedBytes, "max-unpacked", defaults.UnpackedBytes, "limit on unpacked bytes")
-	flags.Int64Var(&i.limits.Entries, "max-entries", defaults.Entries, "limit on files")
-	flags.Int64Var(&i.limits.Nesting, "max-nesting", defaults.Nesting, "limit on archives inside archives")
-	flags.Int64Var(&i.limits.DocumentBytes, "max-document", defaults.DocumentBytes, "limit on the bytes of one YAML or JSON file")
-	flags.Int64Var(&i.limits.Depth, "max-depth", defaults.Depth, "limit on the depth of one object")
-	flags.Int64Var(&i.limits.AliasNodes, "max-alias-nodes", defaults.AliasNodes, "limit on what YAML aliases expand to")
+	flags := limitFlags(&i.limits)
+	for _, name := range []string{"max-entries", "max-nesting", "max-document", "max-depth", "max-alias-nodes"} {
+		flags.Lookup(name).Hidden = true
+	}
+	flags.Lookup("max-unpacked").Usage = "limit on unpacked bytes; 'help limits' has the others"
+	cmd.Flags().AddFlagSet(flags)
 }
 
 func (i *inputFlags) open(cmd *cobra.Command, inputs []string, options bundle.Options) (*bundle.Bundle, error) {
 	options.Limits, options.Stdin = i.limits, cmd.InOrStdin()
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && os.Getenv("TERM") != "dumb" {
+		bar := progress.Start(os.Stderr, cmp.Or(width, 80), func() int64 { return progress.Size(inputs) })
+		defer bar.Stop()
+		options.Progress = bar.Set
+	}
 	return bundle.Open(cmd.Context(), inputs, options)
 }

@@ -1,7 +1,12 @@
 // Package limit bounds what reading a bundle may cost.
 package limit
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+)
 
 // Set holds every limit. See bundle.Limits for their meaning.
 type Set struct {
@@ -24,10 +29,10 @@ const (
 )
 
 var units = map[string]string{
-	UnpackedBytes: "unpacked bytes",
+	UnpackedBytes: "unpacked",
 	Entries:       "entries",
 	Nesting:       "levels of nested archives",
-	DocumentBytes: "bytes in one document",
+	DocumentBytes: "in one document",
 	Depth:         "levels of depth in a document",
 	AliasNodes:    "nodes of YAML alias expansion",
 }
@@ -39,5 +44,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("exceeds the limit of %d %s (raise it with --%s)", e.Value, units[e.Name], e.Name)
+	value := strconv.FormatInt(e.Value, 10)
+	switch {
+	case e.Name != UnpackedBytes && e.Name != DocumentBytes:
+	case e.Value%1000 == 0 && e.Value%(1<<20) != 0:
+		value = humanize.Bytes(uint64(e.Value))
+	default:
+		value = humanize.IBytes(uint64(e.Value))
+	}
+	return fmt.Sprintf("exceeds the limit of %s %s (raise it with --%s)", value, units[e.Name], e.Name)
 }
