@@ -30,16 +30,22 @@ type engineFlags struct {
 const rulesVariable = "FIRSTGATE_RULES"
 
 func (e *engineFlags) register(cmd *cobra.Command) {
+	e.registerSelection(cmd)
+	cmd.Flags().StringSliceVar(&e.options.Mute, "mute", nil, "set aside the findings of this `rule`; they are still counted (repeatable)")
+	completeFlag(cmd, "mute", e.completeIDs)
+}
+
+// registerSelection adds all but --mute, which changes only how a diagnosis is told.
+func (e *engineFlags) registerSelection(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&e.cluster, "cluster", "", "report on the cluster `[NS/]NAME` alone")
+	completeFlag(cmd, "cluster", completeClusters)
 	flags.Func("at", "judge the bundle as of this `time` (RFC 3339), not its capture time", func(text string) (err error) {
 		if e.options.At, err = time.Parse(time.RFC3339, text); err != nil {
 			return errors.New("use RFC 3339, such as 2026-10-28T21:58:01Z")
 		}
 		return nil
 	})
-	flags.StringSliceVar(&e.options.Mute, "mute", nil, "set aside the findings of this `rule`; they are still counted (repeatable)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("mute", e.completeIDs))
 	e.registerRules(cmd)
 	e.input.register(cmd)
 }
@@ -48,7 +54,7 @@ func (e *engineFlags) registerRules(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&e.rules, "rules", nil, "add the packs at this `path`, a file or a folder (repeatable; also $"+rulesVariable+")")
 }
 
-func (e *engineFlags) completeIDs(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
+func (e *engineFlags) completeIDs(_ *cobra.Command, _ []string, typed string) (ids []string, _ cobra.ShellCompDirective) {
 	if a, err := e.analyzer(); err == nil {
 		for _, entry := range a.Reference() {
 			if entry.Class != "condition" {
@@ -56,7 +62,7 @@ func (e *engineFlags) completeIDs(*cobra.Command, []string, string) (ids []strin
 			}
 		}
 	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+	return offer(ids, typed)
 }
 
 // analyzer loads the built-in packs and the user's, once.

@@ -15,12 +15,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/firstgate/firstgate/bundle"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/tree"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
 )
 
 // scene is a bundle to analyze: files in memory, or else inputs on disk that nothing has edited.
 type scene struct {
-	files  tree.Tree
+	files  fixture.Files
 	inputs []string
 	at     time.Time
 }
@@ -112,11 +112,11 @@ func (f *caseFile) inputs() (inputs []string, err error) {
 }
 
 // inMemory returns a copy of the scene's files.
-func (b *builder) inMemory(ctx context.Context, s scene) (tree.Tree, error) {
-	files := tree.Tree{}
+func (b *builder) inMemory(ctx context.Context, s scene) (fixture.Files, error) {
+	files := fixture.Files{}
 	maps.Copy(files, s.files)
 	for _, input := range s.inputs {
-		part, err := tree.Read(ctx, input, b.options)
+		part, err := fixture.Read(ctx, input, b.options)
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func (b *builder) inMemory(ctx context.Context, s scene) (tree.Tree, error) {
 }
 
 // apply removes, then adds files, then patches.
-func (b *builder) apply(ctx context.Context, s scene, path string, edit *step, own tree.Tree) (scene, error) {
+func (b *builder) apply(ctx context.Context, s scene, path string, edit *step, own fixture.Files) (scene, error) {
 	if s.at = cmp.Or(edit.At, s.at); !edit.edits() && len(own) == 0 {
 		return s, nil
 	}
@@ -146,7 +146,7 @@ func (b *builder) apply(ctx context.Context, s scene, path string, edit *step, o
 	if err := write(files, edit.Append, true); err != nil {
 		return s, fmt.Errorf("%s: append: %w", path, err)
 	}
-	patches := tree.Expand(&edit.Patch)
+	patches := fixture.Expand(&edit.Patch)
 	if patches.Kind != yaml.MappingNode && !edit.Patch.IsZero() {
 		return s, fmt.Errorf("%s:%d: patch is a map from Kind/name to what changes", path, patches.Line)
 	}
@@ -159,7 +159,7 @@ func (b *builder) apply(ctx context.Context, s scene, path string, edit *step, o
 }
 
 // write replaces or extends files. What is extended, or named by a pattern, must exist.
-func write(files tree.Tree, texts map[string]string, extend bool) error {
+func write(files fixture.Files, texts map[string]string, extend bool) error {
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		paths, text := []string{name}, texts[name]
 		if extend || strings.Contains(name, "*") {

@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/tree"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
 )
 
 const (
@@ -64,7 +64,7 @@ type caseFile struct {
 	header
 	// headerText and filesText together are the file.
 	headerText, filesText string
-	own                   tree.Tree
+	own                   fixture.Files
 }
 
 var marker = regexp.MustCompile(`(?m)^-- .+ --$`)
@@ -75,7 +75,7 @@ func readCase(path string) (*caseFile, error) {
 		return nil, err
 	}
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	f := &caseFile{path: path, headerText: string(data), own: tree.Tree{}}
+	f := &caseFile{path: path, headerText: string(data), own: fixture.Files{}}
 	if at := marker.FindIndex(data); at != nil && !strings.HasSuffix(path, expectSuffix) {
 		f.headerText, f.filesText = string(data[:at[0]]), string(data[at[0]:])
 		for _, file := range txtar.Parse(data).Files {

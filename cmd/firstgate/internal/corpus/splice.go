@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/tree"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
 )
 
 // withExpect returns a header in which a variant, or with 0 the case, has new expectations.
@@ -19,9 +19,9 @@ func withExpect(header string, variant int, expect expectations) (string, error)
 	}
 	owner := document.Content[0]
 	if variant > 0 {
-		owner = tree.Get(owner, "variants").Content[variant-1]
+		owner = fixture.Get(owner, "variants").Content[variant-1]
 	}
-	old := tree.Get(owner, "expect")
+	old := fixture.Get(owner, "expect")
 	if old != nil && anchors(old) || owner.Style&yaml.FlowStyle != 0 || owner.Kind == yaml.AliasNode {
 		return reencoded(&document, owner, expect)
 	}
@@ -64,7 +64,7 @@ func indented(expect *yaml.Node, lead string) (string, error) {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{tree.Scalar("expect"), expect}}); err != nil {
+	if err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{fixture.Scalar("expect"), expect}}); err != nil {
 		return "", err
 	}
 	return lead + strings.ReplaceAll(strings.TrimSpace(out.String()), "\n", "\n"+strings.Repeat(" ", len(lead))) + "\n", nil
@@ -120,13 +120,13 @@ func anchors(node *yaml.Node) bool {
 // reencoded is for an expectation that shares its line, or that others refer to. Those get a copy of what it was.
 func reencoded(document, owner *yaml.Node, expect expectations) (string, error) {
 	if owner.Kind == yaml.AliasNode {
-		*owner = *tree.Expand(owner)
+		*owner = *fixture.Expand(owner)
 	}
-	old := cmp.Or(tree.Get(owner, "expect"), &yaml.Node{})
+	old := cmp.Or(fixture.Get(owner, "expect"), &yaml.Node{})
 	var detach func(*yaml.Node)
 	detach = func(node *yaml.Node) {
 		if node.Kind == yaml.AliasNode && holds(old, node.Alias) {
-			*node = *tree.Expand(node)
+			*node = *fixture.Expand(node)
 		}
 		if node.Tag == "!!merge" {
 			node.Tag = "" // the encoder would print the tag
@@ -138,8 +138,8 @@ func reencoded(document, owner *yaml.Node, expect expectations) (string, error) 
 	detach(document)
 	fresh := expect.node(old)
 	fresh.FootComment = strings.Join(allComments(old), "\n")
-	tree.Set(owner, "expect", fresh)
-	return tree.YAML(document)
+	fixture.Set(owner, "expect", fresh)
+	return fixture.YAML(document)
 }
 
 func holds(node, part *yaml.Node) bool {

@@ -8,11 +8,13 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/tree"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
 )
 
 // Update rewrites the expectation of each case that differs from its report. The rest of its file stays as it is.
@@ -130,13 +132,13 @@ func (e expectation) node(old *yaml.Node) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode}
 	put := func(key string, value *yaml.Node) {
 		if value.Value != "" || len(value.Content) > 0 {
-			tree.Set(node, key, value)
+			fixture.Set(node, key, value)
 		}
 	}
 	sequence := func(items texts) *yaml.Node {
 		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 		for _, item := range items {
-			list.Content = append(list.Content, tree.Scalar(item))
+			list.Content = append(list.Content, fixture.Scalar(item))
 		}
 		if len(items) > 1 && len(strings.Join(items, ", ")) > 100 {
 			list.Style = 0
@@ -145,11 +147,11 @@ func (e expectation) node(old *yaml.Node) *yaml.Node {
 	}
 	gates := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
 	for _, id := range slices.Sorted(maps.Keys(e.Gates)) {
-		tree.Set(gates, id, tree.Scalar(string(e.Gates[id])))
+		fixture.Set(gates, id, fixture.Scalar(string(e.Gates[id])))
 	}
-	put("subject", tree.Scalar(e.Subject))
-	put("verdict", tree.Scalar(string(e.Verdict)))
-	put("firstUnmet", tree.Scalar(e.FirstUnmet))
+	put("subject", fixture.Scalar(e.Subject))
+	put("verdict", fixture.Scalar(string(e.Verdict)))
+	put("firstUnmet", fixture.Scalar(e.FirstUnmet))
 	put("causes", sequence(e.Causes))
 	put("notes", sequence(e.Notes))
 	put("absent", sequence(e.Absent))
@@ -162,11 +164,14 @@ func (e expectation) node(old *yaml.Node) *yaml.Node {
 	return node
 }
 
-// Header returns the header of a case that expects what a report says.
-func Header(comment string, at string, report *analyzer.Report) (string, error) {
-	text := asComment(comment) + preamble
-	if at != "" {
-		text += "at: " + at + "\n"
+// Header returns the header of a case that expects what a report says, as of a time that may be zero.
+func Header(report *analyzer.Report, at time.Time) (string, error) {
+	var text string
+	for _, c := range report.Clusters {
+		text += ansi.Wrap(c.Summary, 110, "") + "\n"
+	}
+	if text = "# " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n# ") + "\n" + preamble; !at.IsZero() {
+		text += "at: " + at.UTC().Format(time.RFC3339Nano) + "\n"
 	}
 	return withExpect(text, 0, expectations{}.revised(report))
 }

@@ -1,0 +1,156 @@
+package shrink
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// unit is parts that go together or not at all.
+type unit []*part
+
+// try takes units out, and puts them back unless the diagnosis holds.
+func (s *shrinker) try(units []unit) bool {
+	set := func(gone bool) {
+		for _, p := range slices.Concat(units...) {
+			p.gone, p.file.text = gone, nil
+		}
+	}
+	if set(true); s.holds() {
+		return true
+	}
+	set(false)
+	return false
+}
+
+// reduce takes out as many units as it can, by halves. It reports whether all went.
+// Where it is known that not all can, it spares itself that trial.
+func (s *shrinker) reduce(units []unit, someNeeded bool) bool {
+	if len(units) == 0 || !someNeeded && s.try(units) {
+		return true
+	}
+	if half := len(units) / 2; half > 0 {
+		s.reduce(units[half:], s.reduce(units[:half], false))
+	}
+	return false
+}
+
+// reduceGroups tries each group whole before it looks inside any, which makes the later trials cheap.
+func (s *shrinker) reduceGroups(groups [][]unit) {
+	whole := make([]unit, len(groups))
+	for i, group := range groups {
+		whole[i] = slices.Concat(group...)
+	}
+	s.reduce(whole, false)
+	for _, group := range groups {
+		if !group[0][0].gone {
+			s.reduce(group, true)
+		}
+	}
+}
+
+// dropParts takes out objects, logs and empty files. What the report does not name is tried first.
+func (s *shrinker) dropParts() {
+	groups := map[string][]unit{}
+	add := func(group string, p *part) {
+		if p != nil && !p.gone && !p.pinned {
+			groups[group] = append(groups[group], unit{p})
+		}
+	}
+	for _, f := range s.model.all {
+		for _, l := range f.logs {
+			add("0 "+l.source.Namespace, &l.part)
+		}
+		for _, o := range f.objects {
+			rank := "2 "
+			if o.named {
+				rank = "3 "
+			}
+			add(rank+o.source.Namespace+" "+o.source.Kind.String(), &o.part)
+		}
+		// A file's shell is tried after its objects, so that a list that has shown something absent is not needed by chance.
+		if len(f.objects) == 0 {
+			add("1", f.shell)
+		} else {
+			add("4", f.shell)
+		}
+	}
+	var ordered [][]unit
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		ordered = append(ordered, groups[name])
+	}
+	s.reduceGroups(ordered)
+}
+
+func (s *shrinker) dropLines() {
+	var groups [][]unit
+	for _, f := range s.model.all {
+		for _, l := range f.logs {
+			var lines []unit
+			for _, line := range l.lines {
+				if !l.gone && !line.pinned {
+					lines = append(lines, unit{&line.part})
+				}
+			}
+			if len(lines) > 0 {
+				groups = append(groups, lines)
+			}
+		}
+	}
+	s.reduceGroups(groups)
+}
+
+// dropFields goes down the objects one level at a time. A field goes from all objects of its kind at once, which takes
+// far fewer trials, and leaves the objects alike.
+func (s *shrinker) dropFields() {
+	level := map[string][]*field{}
+	for _, f := range s.model.all {
+		for _, o := range f.objects {
+			if !o.gone {
+				level[o.source.Kind.String()] = append(level[o.source.Kind.String()], o.root)
+			}
+		}
+	}
+	for len(level) > 0 {
+		type class struct{ kind, path string }
+		classes, next := map[class]unit{}, map[string][]*field{}
+		for kind, parents := range level {
+			for _, parent := range parents {
+				for _, f := range parent.children {
+					if parent.gone {
+						break
+					}
+					if next[kind] = append(next[kind], f); !f.pinned && !f.label {
+						classes[class{kind, f.class}] = append(classes[class{kind, f.class}], &f.part)
+					}
+				}
+			}
+		}
+		// The same path in different kinds tends to have the same fate.
+		var units []unit
+		for _, c := range slices.SortedFunc(maps.Keys(classes), func(a, b class) int { return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.kind, b.kind)) }) {
+			units = append(units, classes[c])
+		}
+		s.reduce(units, false)
+		level = next
+	}
+}
+
+// dropFolders takes off the folders that wrap every file.
+func (s *shrinker) dropFolders() {
+	paths := slices.DeleteFunc(s.model.files().Paths(), func(path string) bool { return path == "timestamp" })
+	for len(paths) > 0 {
+		folder, _, found := strings.Cut(strings.TrimPrefix(paths[0], s.model.strip), "/")
+		before := s.model.strip
+		s.model.strip += folder + "/"
+		outside := func(path string) bool { return !strings.HasPrefix(path, s.model.strip) }
+		if !found || slices.Contains(layoutFolders, folder) || slices.ContainsFunc(paths, outside) || !s.holds() {
+			s.model.strip = before
+			return
+		}
+	}
+}
+
+// layoutFolders are where a collector's own layout starts.
+var layoutFolders = []string{"namespaces", "cluster-scoped-resources", "cluster-resources"}

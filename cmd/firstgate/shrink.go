@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/corpus"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/shrink"
+)
+
+func init() { commands = append(commands, newShrink) }
+
+type shrinkFlags struct {
+	engine engineFlags
+	keep   []string
+}
+
+func newShrink() *cobra.Command {
+	var s shrinkFlags
+	cmd := &cobra.Command{
+		Use:   "shrink INPUT...",
+		Short: "Cut a bundle down to a small test case with the same diagnosis",
+		Long: `Write a case for firstgate test to standard output: one txtar file with the same
+verdict, first unmet stage and causes as the bundle, and those in its header.
+
+Objects, fields and log lines that do not matter are dropped, secrets are masked,
+and the result is checked by analyzing it again. What no rule reads yet does not
+matter, so name it with --keep if you mean to write a rule for it.`,
+		Example: `  firstgate shrink dump.tar.gz > corpus/etcd-volume.txtar
+  firstgate shrink dump.tar.gz --keep 'proxyconnect tcp' --anonymize > proxy.txtar`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: s.run,
+	}
+	s.engine.registerSelection(cmd)
+	cmd.Flags().StringArrayVar(&s.keep, "keep", nil, "keep the log lines and fields that hold this `text` (repeatable)")
+	return cmd
+}
+
+func (s *shrinkFlags) run(cmd *cobra.Command, inputs []string) error {
+	job, err := s.read(cmd, inputs)
+	if err != nil {
+		return err
+	}
+	c, err := shrink.Shrink(cmd.Context(), job)
+	if err != nil {
+		return err
+	}
+	for _, text := range c.Unkept {
+		cmd.PrintErrf("firstgate: --keep %q matches no log line, and no field of a kind that a pack reads\n", text)
+	}
+	if len(c.Drift) > 0 {
+		cmd.PrintErrln("firstgate: the case has the same causes, but another status for", strings.Join(c.Drift, ", "))
+	}
+	header, err := corpus.Header(c.Report, c.At)
+	if err != nil {
+		return err
+	}
+	_, err = cmd.OutOrStdout().Write(c.Files.Txtar(header))
+	return err
+}
+
+// read makes two passes, so it holds standard input in memory.
+func (s *shrinkFlags) read(cmd *cobra.Command, inputs []string) (job shrink.Job, err error) {
+	if slices.Contains(s.keep, "") {
+		return job, errors.New("--keep needs a text")
+	}
+	job = shrink.Job{At: s.engine.options.At, Keep: s.keep, Partial: s.engine.cluster != ""}
+	if job.Analyzer, err = s.engine.analyzer(); err != nil {
+		return job, err
+	}
+	var piped bytes.Buffer
+	cmd.SetIn(io.TeeReader(cmd.InOrStdin(), &piped))
+	if job.Bundle, err = s.engine.input.open(cmd, inputs, shrink.Wants(job.Analyzer, s.keep)); err != nil {
+		return job, err
+	}
+	if job.Report, err = s.engine.report(job.Bundle, inputs); err != nil {
+		return job, err
+	}
+	if job.Others, err = shrink.Survey(cmd.Context(), inputs, bundle.Options{Limits: s.engine.input.limits, Stdin: &piped}); err != nil {
+		return job, fmt.Errorf("reading it again: %w", err)
+	}
+	return job, nil
+}
