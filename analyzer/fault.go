@@ -54,6 +54,8 @@ type Fault struct {
 	Log *bundle.Log
 	// Aside holds faults that were seen on the way, and that this one explains.
 	Aside []*Fault
+	// Commands are further next steps for a POSIX shell, which the pack has quoted.
+	Commands []string
 	// Alike are other objects with the same fault.
 	Alike []*bundle.Object
 
@@ -62,6 +64,8 @@ type Fault struct {
 	// known is the signature that recognized the text, and plain the fault as it was before.
 	known *signature
 	plain *Fault
+	// explains matches the faults that this one, from a log, lies behind.
+	explains pattern
 }
 
 type step struct {
@@ -87,6 +91,33 @@ func (f *Fault) Under(parent *bundle.Object, state string) *Fault {
 		f.trail = slices.Insert(slices.Clone(f.trail), 0, step{parent, state})
 	}
 	return f
+}
+
+// Follow joins an object's own fault to one that was found below it. It returns the deeper, under the own one's
+// object, unless that explains less. Either may be nil.
+func (c *Context) Follow(own, deeper *Fault) *Fault {
+	if own == nil || deeper == nil {
+		return cmp.Or(own, deeper)
+	}
+	upper, lower := c.recognize(own, nil), c.recognize(deeper, nil)
+	if upper.Severity > Wait && (lower.Severity == Wait || lower.Symptom && !upper.Symptom) {
+		own.absorb(deeper, Wait)
+		return own
+	}
+	deeper.absorb(own, Wait)
+	if deeper.Object != own.Object {
+		deeper.Under(own.Object, own.State)
+	}
+	deeper.trail = slices.Concat(own.trail, deeper.trail)
+	if upper.Severity == Lasting {
+		deeper.Severity = Lasting
+	}
+	return deeper
+}
+
+// Explains reports whether a fault, which may be nil, is an error of its own: no wait, and no symptom.
+func (c *Context) Explains(f *Fault) bool {
+	return f != nil && c.Weight(f) > Wait && !c.recognize(f, nil).Symptom
 }
 
 // Weight returns the fault's severity at capture time: what signatures make of it, and Wait during its grace.
@@ -122,7 +153,7 @@ func (f *Fault) what() string {
 	switch {
 	case own == "":
 		return general
-	case f.plain != nil && f.plain.rule.ID != f.rule.ID:
+	case f.plain != nil && f.plain.rule.ID != f.rule.ID, f.plain == nil && f.known != nil:
 		return own + ". " + general
 	}
 	return own

@@ -152,7 +152,13 @@ func (g *Gate) judge() {
 	case g.indefinite:
 		g.status, g.blamed = Waiting, g.faults[:1]
 	default:
-		g.blamed = g.deepest(slices.Concat(g.faults, g.signsFor()))
+		signs := g.signsFor()
+		for _, sign := range signs {
+			for _, f := range g.faults {
+				f.Symptom = f.Symptom || sign.explains.matches(f.Detail)
+			}
+		}
+		g.blamed = g.deepest(slices.Concat(g.faults, signs))
 		g.status = g.byWeight()
 	}
 }

@@ -31,6 +31,8 @@ type signature struct {
 	Named bool `yaml:"named"`
 	// Retried lines repeat while the fault lasts, so that one which has stopped is only a wait.
 	Retried bool `yaml:"retried"`
+	// Wraps marks words that stand around another error. A signature that knows the inner one takes over.
+	Wraps bool `yaml:"wraps"`
 	// Fires and Spares are its tests: lines that it must match, and near misses that it must not.
 	Fires  texts `yaml:"fires"`
 	Spares texts `yaml:"spares"`
@@ -129,17 +131,19 @@ func (c *Context) recognize(f *Fault, gate *gateDef) *Fault {
 		text = f.Evidence[0].Quote + "\n" + text
 	}
 	for _, s := range c.catalog.signatures {
-		switch {
-		case f.known == s:
+		switch wrapped := f.known != nil && f.known.Wraps; {
+		case f.known == s && !wrapped:
 			return f
-		case text == "", s.When.Regexp != nil, s.Named,
+		case text == "", s.When.Regexp != nil, s.Named, f.known != nil && s.Wraps, wrapped && s.Symptom,
 			s.bound() && (gate == nil || !s.serves(gate)) && (f.Log == nil || len(s.Container) == 0),
 			f.Log != nil && !s.reads(f.Log),
 			f.Log == nil && len(s.Container) > 0 && !s.bound(),
 			s.find(text) < 0:
 			continue
 		}
-		return f.as(s)
+		if f = f.as(s); !s.Wraps {
+			break
+		}
 	}
 	return f
 }

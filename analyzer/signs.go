@@ -109,18 +109,13 @@ func (c *Context) faultOf(s sign) *Fault {
 		detail = cite.Quote
 	}
 	f := c.Fault(s.ID, log.Graph().Get(bundle.Kind{Name: "Pod"}, log.Namespace, log.Pod), "", cite)
-	f.Detail, f.Log, f.known = detail, log, s.signature
+	f.Detail, f.Log, f.known, f.explains = detail, log, s.signature, s.When
 	f.Since, f.Last, f.Count = s.hit.First.Time(), line.Time(), s.hit.Count
 	if log.Container != "" {
 		f.State = "container " + log.Container
 	}
-	if s.Symptom {
-		// A wrapper such as "Reconciler error" may hold a text that a later signature knows.
-		inner := *f
-		inner.known, inner.Summary = nil, f.what()
-		if known := c.recognize(&inner, nil); known.known != nil && !known.Symptom {
-			f = known
-		}
+	if s.Wraps {
+		f = c.recognize(f, nil)
 	}
 	if s.Retried && !c.Recurring(f.Since, f.Last) {
 		f.Severity, f.Symptom = Wait, true

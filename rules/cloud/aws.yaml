@@ -47,6 +47,14 @@ signatures:
       - "operation error S3: PutObject, https response error StatusCode: 400, RequestID: 1, api error ExpiredToken: The provided token has expired."
       - "InvalidClientTokenId: The security token is invalid\n\tstatus code: 403"
     spares: "api error InvalidIdentityToken: No OpenIDConnect provider found"
+  - id: cloud/aws-no-credentials
+    contains: [no EC2 IMDS role found, "NoCredentialProviders: "]
+    summary: The AWS SDK finds no credentials
+    explanation: It tried instance metadata because its profile gave none. That is no expired session.
+    advice: Check that the credentials file is mounted, and is an INI profile.
+    severity: lasting
+    fires: "failed to refresh cached credentials, no EC2 IMDS role found"
+    spares: "failed to refresh cached credentials, request canceled"
   - id: cloud/aws-permission
     contains: [UnauthorizedOperation, AccessDenied, OptInRequired, is not authorized to perform, PendingVerification]
     summary: AWS denies the action

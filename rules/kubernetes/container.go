@@ -77,12 +77,20 @@ func (k container) events() []bundle.Event {
 }
 
 func containers(c *analyzer.Context, pod *bundle.Object) suspect {
-	var suspects []suspect
+	var suspects, bystanders []suspect
 	for _, k := range containersOf(pod) {
 		s := k.examine(c)
+		if s.depth == sidecarEcho && k.status.Get("ready").Bool() {
+			bystanders = append(bystanders, s)
+			continue
+		}
 		if suspects = append(suspects, s); k.init && s.Fault != nil {
 			break
 		}
+	}
+	// What a ready sidecar cannot reach matters only to a container that goes without its work.
+	if slices.ContainsFunc(suspects, func(s suspect) bool { return s.depth == starved }) {
+		suspects = append(suspects, bystanders...)
 	}
 	return deepest(c, suspects)
 }
@@ -206,14 +214,11 @@ func (k container) crashed(c *analyzer.Context, end bundle.Field) suspect {
 // logged returns what a signature sees in the log of a container that runs.
 func (k container) logged(c *analyzer.Context) suspect {
 	for _, f := range c.Signs(k.logs(false)) {
-		if f.Severity == analyzer.Wait && k.status.Get("ready").Bool() {
+		if f.Severity == analyzer.Wait {
 			continue
 		}
 		f.Summary = k.title() + " is held up"
-		switch {
-		case f.Severity == analyzer.Wait:
-			return suspect{f, failsProbe}
-		case f.Symptom || unreachable.MatchString(f.Detail):
+		if f.Symptom || unreachable.MatchString(f.Detail) {
 			return suspect{f, sidecarEcho}
 		}
 		return suspect{f, loggedError}

@@ -151,3 +151,18 @@ rules:
     summary: A pod keeps logging an error.
     advice: Read the log around the quoted line.
     grace: 1m
+
+  - id: kubernetes/csr-pending
+    summary: The certificate request {name} is not approved.
+    advice: Read the approver's log for why. Do not approve a request whose origin you have not established.
+    grace: 2m
+    symptom: true
+  - id: kubernetes/csr-not-issued
+    summary: The certificate request {name} is approved, and no certificate was issued.
+    explanation: Approval has worked, so the fault lies with the signer.
+    advice: Check that kube-controller-manager runs, and read its log for the signing controller.
+    grace: 1m
+  - id: kubernetes/csr-denied
+    summary: The certificate request {name} was refused.
+    advice: Correct what the approver or signer names. The requester then asks again.
+    severity: lasting

@@ -81,6 +81,7 @@ signatures:
       the object has been modified|the cache is not started|there are still Machines in|cannot find node with matching ProviderID|HostedCluster\S* "[^"]*" not found
     closedBy: [uccessfully reconciled]
     named: true
+    wraps: true
     retried: true
     symptom: true
     grace: 1m

@@ -30,9 +30,9 @@ func PodsOf(g *bundle.Graph, namespace, name string) []*bundle.Object {
 			return true
 		}
 		if owner := pod.Get("metadata.ownerReferences.0"); owner.Exists() {
-			// A Job that was made anew leaves the pods of its namesake behind for a while.
-			replaced := workload != nil && owner.Get("kind").String() == workload.Kind.Name && owner.Follow() == nil
-			return workloadName(pod) != name || replaced
+			// A namesake of the workload may have left its pods behind, in the cluster or in the dump's folder.
+			older := !pod.Created().IsZero() && pod.Created().Before(workload.Created())
+			return workloadName(pod) != name || (older && !slices.Contains(pod.Owners(), workload))
 		}
 		return pod.Label("app") != name && !slices.Contains(workload.Get("spec.selector").Select(kinds.Pod), pod)
 	})

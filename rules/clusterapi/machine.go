@@ -1,0 +1,116 @@
+package clusterapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// Machine is a Machine with what it stands for. Infrastructure and Node are nil where they are not in the bundle.
+type Machine struct {
+	*bundle.Object
+	Infrastructure, Node *bundle.Object
+	inside               *bundle.Graph
+}
+
+// Resolve follows a Machine's references. inside is the cluster that it joins.
+func Resolve(o *bundle.Object, inside *bundle.Graph) Machine {
+	m := Machine{o, o.Get("spec.infrastructureRef").Follow(), inside.Get(kinds.Node, "", o.Get("status.nodeRef.name").String()), inside}
+	if id := o.Get("spec.providerID").String(); m.Node == nil && id != "" && !strings.Contains(id, "***") {
+		m.Node = m.findNode(func(node *bundle.Object) bool { return node.Get("spec.providerID").String() == id })
+	}
+	return m
+}
+
+func (m Machine) findNode(is func(*bundle.Object) bool) *bundle.Object {
+	nodes := m.inside.List(kinds.Node, "")
+	if i := slices.IndexFunc(nodes, is); i >= 0 {
+		return nodes[i]
+	}
+	return nil
+}
+
+// Names returns all that the machine's host may be called: its own names, its addresses and its instance id.
+func (m Machine) Names() []string {
+	id := m.Get("spec.providerID").Or(m.Infrastructure.Get("spec.providerID")).String()
+	names := []string{m.Name, m.Get("spec.infrastructureRef.name").String(), m.Get("status.nodeRef.name").String(), id[strings.LastIndexByte(id, '/')+1:]}
+	for _, address := range m.Get("status.addresses").Or(m.Infrastructure.Get("status.addresses")).Items() {
+		names = append(names, address.Get("address").String())
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// Instance returns why the machine's instance is not running, or else since when it is.
+func (m Machine) Instance(c *analyzer.Context) (*analyzer.Fault, time.Time) {
+	mirror := Condition(m.Object, "InfrastructureReady")
+	latched := m.Get("status.infrastructureReady").Bool() || m.Get("status.initialization.infrastructureProvisioned").Bool() || m.Joined()
+	own := cmp.Or(terminal(c, m.Infrastructure), terminal(c, m.Object))
+	switch {
+	case own != nil:
+		return own.Under(m.Object, "failed"), time.Time{}
+	case mirror.True(), latched && (!mirror.Exists() || Condition(m.Object, "NodeHealthy").True()):
+		return nil, mirror.Since
+	case mirror.Exists():
+		own = unready(c, m.Object, mirror)
+		own.Symptom = m.Infrastructure != nil
+	default:
+		own = c.Fault("clusterapi/provider-waiting", m.Object, m.String()+" has no instance yet", m.Cite())
+	}
+	return c.Follow(own, provider(c, m.Infrastructure)), time.Time{}
+}
+
+// Joined reports whether a Node has registered for the machine.
+func (m Machine) Joined() bool { return m.Get("status.nodeRef.name").Exists() || m.Node != nil }
+
+// Unjoined returns what the machine and its cluster show of why it has no Node.
+func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
+	own := c.Fault("clusterapi/node-missing", m.Object, "", m.Cite())
+	if condition := Condition(m.Object, "NodeHealthy"); condition.Exists() {
+		own.Evidence = []bundle.Citation{condition.Cite()}
+	}
+	own.State = "no Node"
+	names := m.Names()
+	if node := m.findNode(func(node *bundle.Object) bool {
+		return !node.Get("spec.providerID").Exists() && (slices.Contains(names, node.Name) ||
+			slices.ContainsFunc(node.Get("status.addresses").Items(), func(a bundle.Field) bool { return slices.Contains(names, a.Get("address").String()) }))
+	}); node != nil {
+		f := c.Fault("clusterapi/node-uninitialized", node, "", node.Get(`spec.taints.#(key%"*uninitialized").key`).Or(node.Get("metadata.name")).Cite())
+		f.State, f.Since = "no providerID", node.Created()
+		return c.Follow(own, f)
+	}
+	requests, requesters := kubernetes.Requests(m.inside, "system:node:")
+	for i, csr := range requests {
+		// A node that goes by a name which its machine does not know may still be this one.
+		stranger := m.inside.Get(kinds.Node, "", requesters[i]) == nil && !csr.Created().Before(m.Created())
+		if f := kubernetes.Certificate(c, csr); slices.Contains(names, requesters[i]) || (stranger && f != nil) {
+			return c.Follow(own, f)
+		}
+	}
+	if m.inside.Complete(kinds.CSR, "") {
+		own.Summary = "The kubelet of " + m.String() + " has asked for no certificate, so it has not got past its first boot"
+	}
+	return own
+}
+
+// Health returns why the machine's Node is unhealthy, or else since when it is healthy.
+// known is false where neither the Node nor the Machine can tell.
+func (m Machine) Health(c *analyzer.Context) (f *analyzer.Fault, since time.Time, known bool) {
+	mirror := Condition(m.Object, "NodeHealthy")
+	switch {
+	case m.Node != nil:
+		return kubernetes.Node(c, m.Node).Under(m.Object, "has a Node"), m.Node.Condition("Ready").Since, true
+	case !m.Joined():
+		return m.Unjoined(c), time.Time{}, true
+	case mirror.True():
+		return nil, mirror.Since, true
+	case !mirror.Exists(), mirror.Reason == "ConnectionDown", mirror.Reason == "InspectionFailed", mirror.Reason == "NodeInspectionFailed":
+		return nil, time.Time{}, false
+	}
+	return c.ConditionFault("clusterapi/node-unhealthy", m.Object, mirror), time.Time{}, true
+}

@@ -1,0 +1,118 @@
+apiVersion: firstgate/v1
+kind: RulePack
+name: clusterapi
+
+kinds:
+  - "*.cluster.x-k8s.io"
+  - "Agent*.capi-provider.agent-install.openshift.io"
+
+rules:
+  - id: clusterapi/provider-waiting
+    summary: "{kind} {name} is not ready yet."
+    advice: Wait. If it stays so, read the provider's log for this object.
+    severity: wait
+  - id: clusterapi/provider-error
+    summary: "{kind} {name} reports an error."
+    explanation: The Machine only mirrors its provider's object, which holds the cloud's own words.
+    advice: Act on the provider's message.
+    grace: 30s
+  - id: clusterapi/terminal-failure
+    summary: "{kind} {name} has failed for good."
+    explanation: Once a failure reason is set, the provider no longer reconciles the object.
+    advice: Fix what the message names, then delete the Machine so that a new one is made.
+    severity: lasting
+  - id: clusterapi/scale-up-blocked
+    summary: "{kind} {name} cannot create its machines."
+    advice: Fix the template or the check that the message names.
+    grace: 1m
+  - id: clusterapi/paused
+    summary: "{kind} {name} is paused."
+    advice: Remove spec.paused from the Cluster, or the annotation cluster.x-k8s.io/paused from the object.
+    severity: lasting
+  - id: clusterapi/node-missing
+    summary: The instance of Machine {name} runs, and no Node has registered.
+    explanation: First boot, a reboot and the kubelet's certificate take a few minutes.
+    advice: Read the instance's console and the kubelet's journal, and list the cluster's certificate requests.
+    severity: wait
+  - id: clusterapi/node-uninitialized
+    summary: Node {name} has registered, and no cloud controller manager has given it a providerID.
+    explanation: Cluster API finds a Node by its providerID, so it reports this one as missing.
+    advice: Check that the cloud controller manager runs, and read its log for this node.
+    grace: 3m
+  - id: clusterapi/node-unhealthy
+    summary: The Node of Machine {name} is not healthy.
+    advice: Collect the cluster's own Nodes and pods, and read the kubelet's journal.
+    grace: 5m
+    symptom: true
+  - id: clusterapi/deleting
+    summary: "{kind} {name} is being deleted."
+    advice: Wait. If it stays so, read the logs of the Cluster API and provider controllers for it.
+    severity: wait
+    symptom: true
+  - id: clusterapi/deletion-hook
+    summary: A deletion hook holds Machine {name}.
+    explanation: A hook has no timeout.
+    advice: Check the controller that owns the annotation. Remove the annotation only if that controller is gone for good.
+    grace: 5m
+  - id: clusterapi/drain-blocked
+    summary: The node of Machine {name} is not drained.
+    explanation: A drain has no limit unless nodeDrainTimeout sets one.
+    advice: Let the named pods go by relaxing their disruption budget or giving them room elsewhere, or set nodeDrainTimeout.
+    grace: 5m
+  - id: clusterapi/volume-attached
+    summary: A volume is still attached to the node of Machine {name}.
+    explanation: A drain skips the pods of an unreachable node, so it can succeed while their volumes stay.
+    advice: Bring the node back or taint it node.kubernetes.io/out-of-service, or set nodeVolumeDetachTimeout.
+    grace: 5m
+
+signatures:
+  - id: clusterapi/no-subnet
+    contains: no subnets available
+    summary: No subnet matches its settings
+    advice: Check the subnet's id or filters, and that it lies in the machine's zone.
+    severity: lasting
+    fires: failed to run machine "alpha-x7k2p", no subnets available matching filters
+    spares: Reconciling subnets
+  - id: clusterapi/instance-gone
+    contains: [Unexpected EC2 instance termination, EC2 instance state ", InstanceTerminated, InstanceStopped, VM with provider id]
+    matches: Unexpected EC2|" is unexpected|InstanceTerminated|InstanceStopped|has been deleted
+    summary: The instance was stopped or deleted from outside
+    explanation: An instance that ends seconds after launch often has a root volume whose KMS key it may not use.
+    advice: Look up the instance's state reason in the cloud, then delete the Machine so that a new one is made.
+    severity: lasting
+    fires:
+      - EC2 instance state "terminated" is unexpected
+      - VM with provider id "azure:///subscriptions/0/virtualMachines/alpha" has been deleted
+    spares: '"EC2 instance state changed" state="running"'
+  - id: clusterapi/unrecoverable
+    contains: reconcile error that cannot be recovered occurred
+    wraps: true
+    summary: The provider has given up on it
+    advice: Fix what the message names, then delete the Machine so that a new one is made.
+    severity: lasting
+    fires: "reconcile error that cannot be recovered occurred: image not usable. Object will not be requeued"
+    spares: operation type PUT on Azure resource rg/alpha is not done. Object will be requeued after 15s
+  - id: clusterapi/instance-refused
+    gates: "*"
+    container: manager
+    named: true
+    retried: true
+    wraps: true
+    symptom: true
+    contains: [unable to create instance, failed to create AWSMachine instance, failed to reconcile AzureMachine, failed to create or update resource]
+    unless: is not done
+    summary: The cloud refuses to create it
+    advice: Act on the cloud's error.
+    fires: '"Reconciler error" err="failed to create AWSMachine instance: failed to run instance: no such image" AWSMachine="demo/alpha-x7k2p"'
+    spares: '"failed to reconcile AzureMachine" err="operation type PUT on Azure resource rg/alpha is not done" AzureMachine="demo/alpha-x7k2p"'
+  - id: clusterapi/node-not-matched
+    gates: "*"
+    container: manager
+    named: true
+    contains: matching Kubernetes node is not yet available
+    severity: wait
+    symptom: true
+    summary: The instance is up, and Cluster API finds no Node with its providerID
+    advice: Wait a few minutes, then read the kubelet's journal.
+    fires: '"Infrastructure provider reporting spec.providerID, matching Kubernetes node is not yet available" Machine="demo/alpha-x7k2p"'
+    spares: '"Infrastructure provider reporting spec.providerID, Kubernetes node is now available" Machine="demo/alpha-x7k2p"'

@@ -1,0 +1,143 @@
+package hypershift
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// stops are the validations at which the pool's controller stops, in its order. Later conditions are then absent or stale.
+var stops = []string{"UpdateManagementEnabled", "ValidReleaseImage", "ValidMachineConfig", "ValidPlatformImage", "ValidTuningConfig", "ValidMachineTemplate"}
+
+// awaitsControlPlane are the messages of ValidMachineConfig while the control plane has yet to write its part.
+var awaitsControlPlane = regexp.MustCompile(`core ignition config|expected \d+ core`)
+
+// bootstrap is P6 for one pool.
+func (p *pool) bootstrap() {
+	p.valid()
+	p.supported()
+
+	if g, r := p.gate("pool-endpoint", nil), p.read("IgnitionEndpointAvailable"); r.False() {
+		f := p.k.fault(r)
+		if r.Reason == "ExternalDNSHostNotReachable" {
+			f = p.k.c.Follow(f, p.k.externalDNS())
+		}
+		p.changed(g, r.Since).Unmet(f)
+	} else {
+		g.Pass(time.Time{}) // the condition is removed once it is met
+	}
+
+	switch g, r := p.gate("payload", nil), p.read("ValidGeneratedPayload"); {
+	case r.True():
+		g.Pass(r.Since)
+	case !r.Exists() && p.read("Ready").Exists():
+		g.Skip("This operator does not report it.")
+	default:
+		p.changed(g, r.Since).Unmet(p.k.fault(r))
+	}
+	p.machineWorkload()
+}
+
+func (p *pool) valid() {
+	g, k := p.gate("pool-valid", nil), p.k
+	var readings []reading
+	for _, name := range stops {
+		readings = append(readings, p.read(name))
+	}
+	config, arch := p.read("ValidMachineConfig"), p.read("ValidArchPlatform")
+	if !strings.Contains(arch.Message, "is not supported for platform") {
+		readings = slices.Insert(readings, 2, arch)
+	}
+	if i := slices.IndexFunc(readings, func(r reading) bool { return r.False() && !r.Stale() }); i >= 0 {
+		f := k.fault(readings[i])
+		if awaitsControlPlane.MatchString(f.Detail) {
+			f = k.c.ConditionFault("hypershift/waiting", p.Object, readings[i].Condition)
+			g.Needs(gateID("kube-apiserver"))
+		}
+		p.changed(g, readings[i].Since).Unmet(f)
+		return
+	}
+	switch {
+	case len(p.Conditions()) == 0 && p.Created().IsZero():
+		g.Unknown(k.lacks("any status: this is a manifest, and not what a cluster made of it"))
+	case len(p.Conditions()) == 0:
+		own := k.c.Fault("hypershift/not-reconciled", p.Object, "", p.Cite())
+		g.Unmet(k.c.Follow(own, k.worst(k.operatorDown(), kubernetes.Warning(k.c, p.Object))))
+	case slices.ContainsFunc(readings, func(r reading) bool { return r.Exists() && r.Stale() }):
+		g.Unknown(stale(p.Object))
+	case !config.Exists() && !p.read("Ready").Exists() && !p.read("AWSSecurityGroupAvailable").Exists():
+		// The controller waits for these two with no word, before it validates the rest.
+		g.Needs(gateID("kubeconfig"), gateID("pool-endpoint")).Unmet(kubernetes.Warning(k.c, p.Object))
+	default:
+		g.Pass(config.Since)
+	}
+}
+
+// supported holds the validations that do not stop the controller.
+func (p *pool) supported() {
+	var faults []*analyzer.Fault
+	g, skew := p.gate("pool-supported", nil), p.read("SupportedVersionSkew")
+	for _, name := range []string{"SupportedVersionSkew", "ValidPlatformConfig", "ValidArchPlatform", "AutoscalingEnabled", "ClusterNetworkCIDRConflict"} {
+		if r := p.read(name); r.Exists() && !r.Stale() {
+			faults = append(faults, p.k.c.Unhealthy(p.Object, r.Condition))
+		}
+	}
+	if !skew.Exists() {
+		faults = append(faults, p.skew())
+	}
+	switch f := p.k.worst(faults...); {
+	case f != nil:
+		g.Unmet(f)
+	case skew.Exists() && skew.Stale():
+		g.Unknown(stale(p.Object))
+	case skew.Status == "Unknown" && p.k.installed():
+		g.Began(skew.Since).Unmet(p.k.fault(skew))
+	case skew.Status == "Unknown":
+		g.Skip("The skew is checked once the guest reports a version.")
+	default:
+		g.Pass(time.Time{})
+	}
+}
+
+// skew stands in for SupportedVersionSkew, which operators before 4.21 do not report.
+func (p *pool) skew() *analyzer.Fault {
+	const allowed, minorsOfFour = 3, 23 // 5.0 counts as 4.23
+	own, cluster := p.Get("status.version"), p.k.version().Get("desired.version")
+	var minors []int64
+	for _, text := range []string{own.String(), cluster.String()} {
+		version, err := semver.ParseTolerant(text)
+		if err != nil {
+			return nil
+		}
+		minors = append(minors, int64(version.Major*minorsOfFour+version.Minor))
+	}
+	if behind := minors[1] - minors[0]; behind >= 0 && behind <= allowed {
+		return nil
+	}
+	f := p.k.c.Fault("hypershift/pool-unsupported", p.Object, "", own.Cite(), cluster.Cite())
+	f.Detail = "it runs " + own.String() + ", and its cluster " + cluster.String()
+	return f
+}
+
+func (p *pool) machineWorkload() {
+	g, k, group := p.gate("machine-workload", nil), p.k, p.read("AWSSecurityGroupAvailable")
+	switch {
+	case p.unmanaged():
+		g.Skip("This pool's machines are not managed.")
+	case p.workload != nil:
+		g.Pass(p.workload.Created())
+	case len(p.machines) > 0, p.read("Ready").Exists() && !k.g.Complete(kinds.MachineDeployment, k.home):
+		g.Pass(time.Time{}) // Ready is a copy of the workload's
+	case group.False():
+		g.Unmet(k.fault(group))
+	default:
+		g.Unmet(kubernetes.Warning(k.c, p.Object))
+	}
+}

@@ -1,0 +1,145 @@
+package hypershift
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// component is a part of the control plane. Releases before 4.20 have the workload and no record of it.
+type component struct {
+	name             string
+	record, workload *bundle.Object
+}
+
+func (k *cluster) component(name string) component {
+	p := component{name: name, record: k.get(componentKind, name)}
+	if workload := kubernetes.Find(k.g, k.home, name); k.current(workload) {
+		p.workload = workload
+	}
+	return p
+}
+
+func (p component) object() *bundle.Object { return cmp.Or(p.record, p.workload) }
+
+// rollout reads RolloutComplete, which up to 4.19 was called Progressing.
+func (p component) rollout() reading {
+	if r := read(p.record, "RolloutComplete"); r.Exists() {
+		return r
+	}
+	return read(p.record, "Progressing")
+}
+
+// dependencies are those that the component says it waits for.
+func (p component) dependencies() []string {
+	r := p.rollout()
+	_, names, _ := strings.Cut(r.Message, ": ")
+	if r.Reason != "WaitingForDependencies" {
+		return nil
+	}
+	return strings.Fields(strings.ReplaceAll(names, ",", " "))
+}
+
+// changed is when the component last became ready, or stopped being so.
+func (p component) changed() time.Time {
+	return cmp.Or(p.rollout().Since, p.workload.Condition("Progressing").Field.Get("lastUpdateTime").Time(), p.workload.Get("status.completionTime").Time())
+}
+
+// unrolled returns why a component is not available and rolled out at the desired version.
+// Available alone proves nothing: one replica that may be unavailable counts as available with no pod.
+func (k *cluster) unrolled(p component) *analyzer.Fault {
+	deeper := kubernetes.Workload(k.c, p.workload)
+	if p.workload == nil {
+		deeper = kubernetes.Pods(k.c, kubernetes.PodsOf(k.g, k.home, p.name))
+	}
+	rollout, available := p.rollout(), read(p.record, "Available")
+	version, desired := p.record.Get("status.version"), k.hcp.Get("status.controlPlaneVersion.desired.version").String()
+	var own *analyzer.Fault
+	switch {
+	case p.record == nil:
+		return deeper
+	case rollout.Reason == "WaitingForDependencies":
+		return k.fault(rollout)
+	case rollout.Reason == "WaitingForOperands":
+		return k.c.Follow(k.fault(rollout), k.operand(p, rollout.Message))
+	case rollout.False() && conflict.MatchString(rollout.Message):
+		own = k.c.ConditionFault("hypershift/component-waiting", p.record, rollout.Condition)
+	case rollout.False():
+		own = k.fault(rollout)
+	case available.False():
+		own = k.fault(available)
+	case !available.True() || !rollout.True():
+		own = k.c.Fault("hypershift/component-waiting", p.record, p.name+" has reported no status", p.record.Cite())
+	case version.Exists() && desired != "" && version.String() != desired && !slices.Contains(operatorsOwn, p.name):
+		own = k.c.Fault("hypershift/component-waiting", p.record, p.name+" is still at "+version.String()+", not "+desired, version.Cite())
+	case rollout.Type == "RolloutComplete" && !k.c.Explains(deeper):
+		return nil
+	default:
+		// The record was read before the workload, or its writer has stopped.
+		return deeper.Under(p.record, "")
+	}
+	return k.c.Follow(own, deeper)
+}
+
+var operandName = regexp.MustCompile(`deployment ([a-z0-9-]+)`)
+
+// operand follows WaitingForOperands to the operand, or, where that was never created, to what its operator says.
+func (k *cluster) operand(p component, message string) *analyzer.Fault {
+	var faults []*analyzer.Fault
+	missing := false
+	for _, match := range operandName.FindAllStringSubmatch(message, -1) {
+		workload := k.get(kinds.Deployment, match[1])
+		faults, missing = append(faults, kubernetes.Workload(k.c, workload)), missing || workload == nil
+	}
+	if missing {
+		if k.g.Coverage(kinds.ConfigMap, k.home, "root-ca") == bundle.Absent && p.name == "cluster-network-operator" {
+			faults = append(faults, k.c.Fault("hypershift/root-ca-missing", p.record, "", p.rollout().Cite()))
+		}
+		for _, pod := range kubernetes.PodsOf(k.g, k.home, p.name) {
+			faults = append(faults, kubernetes.LastError(k.c, pod, nil).Under(p.workload, "runs"))
+		}
+	}
+	return k.worst(faults...)
+}
+
+// needOf names the gates that stand for a component.
+func needOf(name string) []string {
+	switch {
+	case name == "etcd", strings.HasPrefix(name, "etcd-"):
+		return []string{gateID("etcd")}
+	case name == featureGates:
+		return []string{gateID("featuregate")}
+	case name == apiServer:
+		return []string{gateID("kube-apiserver"), gateID("component:" + name)}
+	}
+	return []string{gateID("component:" + name)}
+}
+
+func needsOf(names ...string) (needs []string) {
+	for _, name := range names {
+		needs = append(needs, needOf(name)...)
+	}
+	return needs
+}
+
+// settle gives a gate the state of a component.
+func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
+	if f == nil {
+		g.Pass(p.changed())
+		return
+	}
+	g.Began(p.workload.Created()).Needs(needsOf(p.dependencies()...)...).Unmet(f)
+	if p.record == nil || p.record.Get("status.version").Exists() {
+		k.since(g, p.changed())
+	}
+	if !slices.Contains(operatorsOwn, p.name) {
+		k.unlessExplained(g, f, gateID("operator:"+controlPlaneOperator))
+	}
+}

@@ -1,0 +1,48 @@
+package hypershift
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+var objectName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*$`)
+
+// word keeps out of a command what a shell would read as more than a name.
+func word(name, standIn string) string {
+	if objectName.MatchString(name) {
+		return name
+	}
+	return standIn
+}
+
+func (k *cluster) dump() string {
+	namespace, name := k.root.Namespace, k.root.Name
+	switch k.root.Kind {
+	case kinds.NodePool:
+		name = k.spec("clusterName").String()
+	case kinds.HostedControlPlane:
+		namespace, _, _ = strings.Cut(k.root.Annotation(prefix+"cluster").String(), "/")
+	}
+	return dumpCommand(namespace, name)
+}
+
+func dumpCommand(namespace, name string) string {
+	return "hypershift dump cluster --namespace " + word(namespace, "NAMESPACE") + " --name " + word(name, "NAME") + " --dump-guest-cluster --artifact-dir dump"
+}
+
+func (k *cluster) lacks(what string) analyzer.Gap { return analyzer.Gap{What: what, Collect: k.dump()} }
+
+func (k *cluster) lacksControlPlane() analyzer.Gap { return k.lacks("the control plane's namespace") }
+
+func (k *cluster) lacksGuest() analyzer.Gap { return k.lacks("the guest cluster") }
+
+func stale(o *bundle.Object) analyzer.Gap {
+	return analyzer.Gap{
+		What:    "a status of " + o.String() + " for its current generation",
+		Collect: "dump again in a minute; if it is still behind, its controller is not reconciling it",
+	}
+}

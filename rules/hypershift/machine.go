@@ -1,0 +1,185 @@
+package hypershift
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/clusterapi"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/openshift"
+)
+
+// provision is P7 and the start of P8: each machine gets an instance, its configuration, and a ready Node.
+func (p *pool) provision() {
+	g, k, summary := p.gate("machines-created", p.workload), p.k, p.read("AllMachinesReady")
+	wanted, known := p.wanted()
+	listed := len(p.machines)+len(p.leaving) > 0 || k.g.Complete(kinds.Machine, k.home)
+	switch have := int64(len(p.machines)); {
+	case p.unmanaged(), p.empty():
+		g.Skip("This pool is to create no machine.")
+	case !known && p.read("Ready").Exists():
+		g.Unknown(k.lacksControlPlane())
+	case have >= max(1, wanted):
+		g.Pass(slices.MinFunc(p.machines, func(a, b clusterapi.Machine) int { return a.Created().Compare(b.Created()) }).Created())
+	case !k.g.Complete(kinds.Machine, k.home) && (have > 0 || summary.Exists() && summary.Reason != "NotFound"):
+		g.Pass(time.Time{})
+		if !listed {
+			p.summarized()
+		}
+	default:
+		own := k.c.Fault("hypershift/machines-missing", p.Object, fmt.Sprintf("%s has %d of its %d machines", p, have, wanted), summary.Cite())
+		p.changed(g, latest(clusterapi.Condition(p.workload, "ScalingUp").Since, p.lastMove())).
+			Unmet(k.c.Follow(own, clusterapi.Scaling(k.c, p.workload)))
+		for _, m := range p.leaving {
+			g.Needs(gateID("machine-removed:" + p.Name + "/" + m.Name))
+		}
+	}
+	for _, m := range p.machines {
+		k.Check(func() { p.machine(m) })
+	}
+	for _, m := range p.leaving {
+		p.gate("machine-removed", m.Object, m.Name).About(m.Infrastructure).Began(m.Deleted()).Unmet(k.machineDeletion(m))
+	}
+}
+
+func latest(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
+
+// lastMove is when a machine of the pool last came, went or became healthy, which shows that a rollout is alive.
+func (p *pool) lastMove() (last time.Time) {
+	for _, m := range slices.Concat(p.machines, p.leaving) {
+		last = latest(latest(last, m.Created()), m.Deleted())
+		if healthy := clusterapi.Condition(m.Object, "NodeHealthy"); healthy.True() {
+			last = latest(last, healthy.Since)
+		}
+	}
+	return last
+}
+
+func (p *pool) machine(m clusterapi.Machine) {
+	k := p.k
+	gate := func(name string) *analyzer.Gate { return p.gate(name, m.Object, m.Name).About(m.Infrastructure) }
+
+	if f, since := m.Instance(k.c); f == nil {
+		gate("instance").Pass(since)
+	} else {
+		p.instance(gate("instance"), m, f)
+	}
+
+	reached := p.read("ReachedIgnitionEndpoint")
+	switch g, boot := gate("ignition"), k.worst(k.c.Signs(k.hostLogs(m))...); {
+	case m.Joined():
+		g.Pass(time.Time{})
+	case boot != nil:
+		// The server records a request, and not that its answer arrived.
+		boot.Object, boot.State = m.Object, "in its first boot"
+		g.Unmet(boot)
+	case reached.True():
+		g.Pass(reached.Since)
+	case reached.Exists():
+		g.Unmet(k.c.Follow(k.fault(reached), k.turnedAway(m)))
+	default:
+		g.Skip("This operator does not report it.")
+	}
+
+	if g := gate("node-joined"); m.Joined() {
+		g.Pass(m.Node.Created())
+	} else {
+		g.Needs(needsOf(strings.ToLower(k.platform()) + "-cloud-controller-manager")...).Unmet(m.Unjoined(k.c))
+	}
+
+	switch f, since, known := m.Health(k.c); {
+	case !known:
+		gate("node-ready").Unknown(k.lacksGuest())
+	case f == nil:
+		gate("node-ready").Pass(since)
+	default:
+		if m.Joined() && m.Node == nil {
+			k.Missing(k.lacksGuest())
+		}
+		g := gate("node-ready").Began(f.Since)
+		f = k.c.Follow(f, k.network(m, f))
+		k.unlessExplained(g, f, append(needOf("cluster-network-operator"), gateID("kube-apiserver"))...)
+		g.Unmet(f)
+	}
+}
+
+// instance settles the gate of a machine whose provider says that it is not running.
+func (p *pool) instance(g *analyzer.Gate, m clusterapi.Machine, f *analyzer.Fault) {
+	if m.Joined() {
+		g.Began(clusterapi.Condition(m.Object, "InfrastructureReady").Since)
+	}
+	// Azure calls a VM failed that booted and never got its configuration.
+	if strings.Contains(f.Detail, "OSProvisioning") {
+		g.Needs(needsOf("router", "ignition-server", "ignition-server-proxy")...)
+		f = p.k.c.Follow(f, p.k.worst(p.k.c.Signs(p.k.hostLogs(m))...))
+	}
+	g.Unmet(f)
+}
+
+// turnedAway reads the events of the machine's token Secret, which are collected though the Secret is not.
+func (k *cluster) turnedAway(m clusterapi.Machine) *analyzer.Fault {
+	token := "token-" + strings.TrimPrefix(m.Get("spec.bootstrap.dataSecretName").String(), "user-data-")
+	for _, e := range slices.Backward(k.g.Events(bundle.Kind{Name: "Secret"}, k.home, token)) {
+		if e.Reason == "GetPayloadFailed" && k.c.Recurring(e.First, e.Last) {
+			f := k.c.Fault("hypershift/ignition-refused", m.Object, "", e.Message.Cite())
+			f.Detail, f.Since, f.Last, f.Count = e.Message.String(), e.First, e.Last, e.Count
+			return f
+		}
+	}
+	return nil
+}
+
+// hostLogs are the machine's console and journal, which only end-to-end runs collect.
+func (k *cluster) hostLogs(m clusterapi.Machine) []*bundle.Log {
+	names := m.Names()
+	return slices.DeleteFunc(k.g.Logs(""), func(log *bundle.Log) bool { return !slices.Contains(names, log.Host) })
+}
+
+// network looks for why a node that has joined has no network plugin.
+func (k *cluster) network(m clusterapi.Machine, unready *analyzer.Fault) *analyzer.Fault {
+	if !m.Joined() {
+		return nil
+	}
+	if kind := k.spec("networking.networkType"); kind.String() == "Other" && strings.Contains(unready.Detail, "network") {
+		return k.c.Fault("hypershift/own-network-plugin", m.Node, "", kind.Cite())
+	}
+	f := openshift.Network(k.c, m.Node)
+	if degraded := read(k.hcp, "network.operator.openshift.io/Degraded"); !k.c.Explains(f) && degraded.True() {
+		return k.c.ConditionFault("openshift/network-degraded", k.hcp, degraded.Condition)
+	}
+	return f
+}
+
+var (
+	failedReason = regexp.MustCompile(`Fail|Error|Terminated|Stopped`)
+	// A newer Machine's Ready includes its Node's health.
+	nodeReason = regexp.MustCompile(`Node|ReadyUnknown`)
+)
+
+// summarized judges the machines by the pool's summaries, where they were not collected.
+func (p *pool) summarized() {
+	k, machines, nodes, reached := p.k, p.read("AllMachinesReady"), p.read("AllNodesHealthy"), p.read("ReachedIgnitionEndpoint")
+	settle := func(name string, r reading, met bool) {
+		switch g := p.gate(name, nil); {
+		case met:
+			g.Pass(r.Since)
+		case !r.Exists() || r.Stale():
+			g.Unknown(k.lacksControlPlane())
+		default:
+			f := k.fault(r)
+			if failedReason.MatchString(strings.ReplaceAll(r.Reason, "InspectionFailed", "")) {
+				f = k.c.ConditionFault("hypershift/machines-failing", p.Object, r.Condition)
+			}
+			k.Missing(k.lacksControlPlane())
+			p.changed(g, r.Since).Unmet(f)
+		}
+	}
+	settle("instance", machines, machines.True() || nodeReason.MatchString(machines.Reason))
+	settle("ignition", reached, reached.True() || nodes.True())
+	settle("node-ready", nodes, nodes.True())
+}

@@ -1,0 +1,98 @@
+package hypershift
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+const (
+	controlPlaneOperator = "control-plane-operator"
+	capiManager          = "cluster-api"
+	capiProvider         = "capi-provider"
+)
+
+// conflict is the error of two writers, which the next round mends.
+var conflict = regexp.MustCompile(`the object has been modified|the cache is not started`)
+
+// management is P1: what the HyperShift operator creates in the management cluster.
+func (k *cluster) management() {
+	if k.hc != nil {
+		k.optional("credentials", read(k.hc, "PlatformCredentialsFound"), nil)
+		if r := read(k.hc, "ReconciliationSucceeded"); conflict.MatchString(r.Message) {
+			k.gate("reconciled", k.hc).Pass(time.Time{})
+		} else {
+			k.optional("reconciled", r, nil)
+		}
+	}
+
+	copied := read(k.hc, "InfrastructureReady")
+	switch g := k.gate("control-plane-created", k.hc); {
+	case k.hcp != nil:
+		g.Pass(k.hcp.Created())
+	case k.uncreated():
+		g.Unmet(k.c.Follow(k.c.Fault("hypershift/waiting", k.hc, "The HostedControlPlane has not been created", copied.Cite()), k.operatorDown()))
+	case copied.Exists(), k.hosted("Available").True():
+		g.Pass(time.Time{})
+	default:
+		g.Unknown(k.lacksControlPlane())
+	}
+
+	if valid := k.hosted("ValidHostedControlPlaneConfiguration"); k.silent() {
+		f := k.c.Fault("hypershift/waiting", valid.on, "The control-plane operator has written no status", valid.on.Cite())
+		k.gate("control-plane-valid", valid.on).Unmet(f)
+	} else {
+		k.optional("control-plane-valid", valid, nil)
+	}
+
+	id := k.spec("infraID").String()
+	switch o, g := k.get(kinds.Cluster, id), k.gate("capi-cluster", k.hc); {
+	case !k.managesMachines():
+		g.Skip("This cluster's machines are not managed.")
+	case o != nil:
+		g.Pass(o.Created())
+	case id != "" && k.g.Coverage(kinds.Cluster, k.home, id) == bundle.Absent:
+		g.Unmet()
+	default:
+		g.Unknown(k.lacksControlPlane())
+	}
+}
+
+func (k *cluster) managesMachines() bool {
+	return k.platform() != "None" && k.platform() != "IBMCloud" && !k.root.Annotation(prefix+"disable-machine-management").Exists()
+}
+
+// operators is the rest of P1: the three controllers that the HyperShift operator deploys.
+func (k *cluster) operators() {
+	names := []string{controlPlaneOperator}
+	if k.managesMachines() {
+		names = append(names, capiManager, capiProvider)
+	}
+	for _, name := range names {
+		deployment := k.get(kinds.Deployment, name)
+		g := k.gate("operator", deployment, name)
+		switch f := k.down(deployment); {
+		case deployment == nil && (k.g.Coverage(kinds.Deployment, k.home, name) == bundle.Absent || k.hcp == nil && k.uncreated()):
+			g.Needs(gateID("reconciled")).Unmet(k.fault(read(k.get(componentKind, name), "RolloutComplete")))
+		case deployment == nil:
+			g.Unknown(k.lacksControlPlane())
+		case f == nil, name == capiProvider && k.waitsForAPI(f):
+			g.Pass(deployment.Created())
+		default:
+			k.since(g, deployment.Condition("Available").Since).Unmet(f)
+		}
+	}
+}
+
+func (k *cluster) uncreated() bool {
+	return len(k.hc.Conditions()) == 0 || strings.Contains(k.hc.Condition("InfrastructureReady").Message, "control plane is not found")
+}
+
+// waitsForAPI reports whether a fault is no more than a pod's wait for the hosted API server, which P5 judges.
+func (k *cluster) waitsForAPI(f *analyzer.Fault) bool {
+	return !k.c.Explains(f) || f.Rule() == "kubernetes/config-missing" && strings.Contains(f.Detail, "kubeconfig")
+}

@@ -1,0 +1,99 @@
+package hypershift
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// readiness ends P8 for one pool: it has the workers that it asks for, at its release and configuration.
+func (p *pool) readiness() {
+	if pending := p.read("ConfigUpdatePending"); pending.True() {
+		p.k.Note(p.k.c.ConditionFault("hypershift/config-update-pending", p.Object, pending.Condition))
+	}
+	if p.unmanaged() {
+		p.gate("pool-ready", nil).Skip("This pool's machines are not managed.")
+		return
+	}
+	p.ready()
+	p.rollout()
+}
+
+func (p *pool) ready() {
+	g, k := p.gate("pool-ready", nil), p.k
+	wanted, known := p.wanted()
+	readings := []reading{p.read("Ready")}
+	// For an empty pool these two are false, and say only that it is empty.
+	if wanted > 0 {
+		readings = append(readings, p.read("AllMachinesReady"), p.read("AllNodesHealthy"))
+	}
+	have, left := p.Get("status.replicas"), max(int64(len(p.machines)), p.workload.Get("status.replicas").Int(), p.workload.Get("spec.replicas").Int())
+	unready := slices.IndexFunc(readings, func(r reading) bool { return r.Exists() && !r.True() })
+	var f *analyzer.Fault
+	switch {
+	case slices.ContainsFunc(append(readings, p.read("AllMachinesReady")), func(r reading) bool { return r.Exists() && r.Stale() }):
+		g.Unknown(stale(p.Object))
+		return
+	case !readings[0].Exists():
+	case !known:
+		g.Unknown(k.lacksControlPlane())
+		return
+	case unready >= 0:
+		f = k.fault(readings[unready])
+		p.changed(g, readings[unready].Since)
+	case have.Int() < wanted:
+		f = k.c.Fault("hypershift/pool-waiting", p.Object, fmt.Sprintf("%s has %d of its %d workers", p, have.Int(), wanted), have.Cite())
+	case wanted == 0 && (left > 0 || !p.workload.Observed(p.workload.Get("status.observedGeneration"))):
+		f = k.c.Fault("hypershift/pool-waiting", p.Object, p.String()+" has not finished scaling down to zero", have.Cite())
+	default:
+		g.Pass(readings[0].Since)
+		return
+	}
+	p.changed(g, p.lastMove()).Unmet(f)
+}
+
+func (p *pool) rollout() {
+	g, k := p.gate("pool-rollout", nil), p.k
+	var at time.Time
+	for _, name := range []string{"UpdatingVersion", "UpdatingConfig", "UpdatingPlatformMachineTemplate"} {
+		r := p.read(name)
+		if f := k.c.Unhealthy(p.Object, r.Condition); f != nil || r.Reason == "InplaceUpgradeFailed" {
+			if r.Reason == "InplaceUpgradeFailed" {
+				f = k.c.ConditionFault("hypershift/inplace-upgrade-failed", p.Object, r.Condition)
+			}
+			g.Began(p.lastMove())
+			p.changed(g, r.Since).Unmet(f)
+			return
+		}
+		at = latest(at, r.Since)
+	}
+	version, target := p.Get("status.version"), p.workload.Get("spec.template.spec.version")
+	if !target.Exists() && p.Get("spec.release.image").String() == k.spec("release.image").String() && k.root != p.Object {
+		target = k.version().Get("desired.version")
+	}
+	if version.String() == "" || (target.String() != "" && target.String() != version.String()) {
+		f := k.c.Fault("hypershift/pool-updating", p.Object, p.String()+" does not report its requested version", version.Cite())
+		p.changed(g, p.lastMove()).Unmet(f)
+		return
+	}
+	g.Pass(at)
+}
+
+// connectivity ends P8 for the cluster: its two sides reach each other.
+func (k *cluster) connectivity() {
+	r := k.hosted("DataPlaneConnectionAvailable")
+	if back := k.hosted("ControlPlaneConnectionAvailable"); !r.False() && back.False() {
+		r = back
+	}
+	switch g := k.Gate(gateID("connectivity"), r.on); {
+	case r.True():
+		g.Pass(time.Time{})
+	case r.False():
+		g.Began(r.Since).Unmet(k.c.Follow(k.fault(r), kubernetes.Workload(k.c, kubernetes.Find(k.guest, "kube-system", "konnectivity-agent"))))
+	default:
+		g.Skip("It is checked only once there are workers, and from 4.21 on.")
+	}
+}

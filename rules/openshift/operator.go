@@ -1,0 +1,145 @@
+package openshift
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// Converged reports whether a ClusterOperator is available, and neither progressing nor degraded.
+// Since is when it last became so or, if it is not, when it first stopped being so.
+func Converged(operator *bundle.Object) (converged bool, since time.Time) {
+	var good, bad []time.Time
+	for _, name := range []string{"Available", "Progressing", "Degraded"} {
+		if condition := operator.Condition(name); condition.True() == (name == "Available") {
+			good = append(good, condition.Since)
+		} else {
+			bad = append(bad, condition.Since)
+		}
+	}
+	if len(bad) > 0 {
+		return false, slices.MinFunc(bad, time.Time.Compare)
+	}
+	return true, slices.MaxFunc(good, time.Time.Compare)
+}
+
+// Impaired reports whether a ClusterOperator, which may be nil, is in a state that others can suffer from.
+func Impaired(operator *bundle.Object) bool {
+	return operator != nil && (!operator.Condition("Available").True() || operator.Condition("Degraded").True())
+}
+
+// reliesOn lists, for an operator, those besides network whose failure it reports as its own.
+var reliesOn = map[string][]string{
+	"authentication":    {"ingress", "dns", "service-ca"},
+	"console":           {"ingress", "dns", "service-ca", "authentication"},
+	"dns":               {"service-ca"},
+	"image-registry":    {"dns", "service-ca"},
+	"ingress":           {"dns", "service-ca"},
+	"insights":          {"dns", "service-ca"},
+	"monitoring":        {"ingress", "dns", "service-ca"},
+	"openshift-samples": {"dns"},
+}
+
+// Upstream returns the impaired operators that an operator relies on.
+func Upstream(operator *bundle.Object) []string {
+	return slices.DeleteFunc(append([]string{"network"}, reliesOn[operator.Name]...), func(name string) bool {
+		return name == operator.Name || !Impaired(operator.Graph().Get(kinds.ClusterOperator, "", name))
+	})
+}
+
+// Operator returns why a ClusterOperator has not converged. hosted are its own pods, where they run in another cluster.
+func Operator(c *analyzer.Context, operator *bundle.Object, hosted []*bundle.Object) *analyzer.Fault {
+	own := reported(c, operator)
+	if own == nil {
+		return nil
+	}
+	var deepest *analyzer.Fault
+	pods := slices.Clone(hosted)
+	for _, namespace := range namespacesOf(operator) {
+		for _, f := range kubernetes.Namespace(c, operator.Graph(), namespace) {
+			if deepest == nil || rank(c, f) > rank(c, deepest) {
+				deepest = f
+			}
+		}
+		pods = append(pods, operator.Graph().List(kinds.Pod, namespace)...)
+	}
+	if f := c.Follow(own, cmp.Or(missingPrometheus(c, operator, deepest), deepest)); f != own || own.Severity == analyzer.Wait {
+		return f
+	}
+	// A condition sums up, and the operator's log has the error itself.
+	for _, pod := range pods {
+		if !strings.Contains(pod.Name, "operator") {
+			continue
+		}
+		if logged := kubernetes.LastError(c, pod, nil); logged != nil {
+			own.Evidence = append(own.Evidence, logged.Evidence...)
+			break
+		}
+	}
+	return own
+}
+
+func rank(c *analyzer.Context, f *analyzer.Fault) int {
+	if c.Explains(f) {
+		return int(c.Weight(f) + analyzer.Lasting)
+	}
+	return int(f.Severity)
+}
+
+// reported is the operator's own account.
+func reported(c *analyzer.Context, operator *bundle.Object) *analyzer.Fault {
+	available, degraded, progressing := operator.Condition("Available"), operator.Condition("Degraded"), operator.Condition("Progressing")
+	switch {
+	case degraded.True():
+		return c.ConditionFault("openshift/operator-degraded", operator, degraded)
+	case available.False():
+		return c.ConditionFault("openshift/operator-waiting", operator, available)
+	case progressing.True():
+		return c.ConditionFault("openshift/operator-waiting", operator, progressing)
+	case !available.True():
+		f := c.Fault("openshift/operator-waiting", operator, "The operator "+operator.Name+" has not reported yet", operator.Cite())
+		f.State = "no status"
+		return f
+	}
+	return nil
+}
+
+// sharedNamespaces are listed by many operators, and hold the pods of none.
+var sharedNamespaces = []string{"openshift", "openshift-config", "openshift-config-managed", "kube-system", "default"}
+
+func namespacesOf(operator *bundle.Object) []string {
+	own := []string{"openshift-" + operator.Name + "-operator", "openshift-" + operator.Name}
+	for _, related := range operator.Get("status.relatedObjects").Items() {
+		name := related.Get("name").String()
+		// Some list the namespaces of the operators that they read from.
+		foreign := operator.Graph().Get(kinds.ClusterOperator, "", strings.TrimSuffix(strings.TrimPrefix(name, "openshift-"), "-operator")) != nil
+		if related.Get("resource").String() == "namespaces" && !foreign && !slices.Contains(sharedNamespaces, name) && !slices.Contains(own, name) {
+			own = append(own, name)
+		}
+	}
+	return own
+}
+
+// missingPrometheus finds the operand that was never created, which healthy pods do not show.
+func missingPrometheus(c *analyzer.Context, operator *bundle.Object, deepest *analyzer.Fault) *analyzer.Fault {
+	const namespace = "openshift-monitoring"
+	g := operator.Graph()
+	if operator.Name != "monitoring" || (deepest != nil && deepest.Severity > analyzer.Wait) ||
+		kubernetes.Find(g, namespace, "cluster-monitoring-operator") == nil || g.Coverage(kinds.StatefulSet, namespace, "prometheus-k8s") != bundle.Absent {
+		return nil
+	}
+	f := c.Fault("openshift/prometheus-missing", operator, "", operator.Cite())
+	for _, pod := range kubernetes.PodsOf(g, namespace, "cluster-monitoring-operator") {
+		if logged := kubernetes.LastError(c, pod, nil); logged != nil {
+			f.Evidence = append(logged.Evidence, f.Evidence...)
+		}
+	}
+	f.State = "no Prometheus k8s"
+	return f
+}
