@@ -75,6 +75,7 @@ func TestMaskJSON(t *testing.T) {
 		`{"contents":{"source":"data:,x"},"path":"/var/lib/kubelet/config.json"}`:           `{"contents":{"source":"***"},"path":"/var/lib/kubelet/config.json"}`,
 		`{"source":"data:;base64,eDp5","password":1234}`:                                    `{"source":"data:;base64,***","password":"***"}`,
 		`{"args":["--password","x","--token","--v","2"]}`:                                   `{"args":["--password","***","--token","--v","2"]}`,
+		`{"name":"AWS_WEB_IDENTITY_TOKEN_FILE","value":"/var/run/secrets/token"}`:           "",
 		`{"pullSecret":{"name":"p"},"automountToken":true,"ignition-token":"true"}`:         "",
 	} {
 		if want == "" {

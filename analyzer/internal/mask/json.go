@@ -62,6 +62,8 @@ func (r *rewriter) object(o gjson.Result, secret bool) {
 var (
 	secretFlag = onceRegexp(`(?i)^--?[\w-]*` + sensitive + `$`)
 	secretWord = onceRegexp(`(?i)(?:` + sensitive + `|\.key|passwordHash|^credentials|^auth|^secret)$`)
+	// mountedFile is where a credential is, as in AWS_WEB_IDENTITY_TOKEN_FILE, and not the credential.
+	mountedFile = onceRegexp(`^/(etc|var|run|home|opt|tmp|mnt)/[\w./-]+$`)
 	// secretPath is a file of a node that holds credentials in any form.
 	secretPath = onceRegexp(`(?i)secret|passw|token|credential|shadow|\.key$|key\.pem$|kubelet/config\.json$|auth\.json$`)
 )
@@ -73,7 +75,7 @@ func secretField(parent gjson.Result, key string, v gjson.Result) bool {
 	case "data", "stringData":
 		return parent.Get("kind").Str == "Secret"
 	case "value":
-		return !v.IsObject() && secretName().MatchString("name: "+parent.Get("name").Str)
+		return !v.IsObject() && !mountedFile().MatchString(v.Str) && secretName().MatchString("name: "+parent.Get("name").Str)
 	case "contents", "content":
 		return secretPath().MatchString(parent.Get("path").Str)
 	}

@@ -4,7 +4,7 @@ import "strings"
 
 // Stream masks the lines of a text in order, and remembers the secrets that span several.
 type Stream struct {
-	inKey, inCertificate bool
+	inKey, inPublic bool
 	// named is set after the name of a variable whose value is secret.
 	named bool
 	// within is one more than the indentation of a key whose lines below are secret, or 0.
@@ -58,16 +58,16 @@ func cutStamp(line string) (stamp, rest string) {
 
 // advance hides what the lines before show to be secret. With done set, the line is safe as it is.
 func (s *Stream) advance(line string) (_ string, done bool) {
-	if s.inCertificate && blockOfBase64().MatchString(line) {
-		return line, true // a certificate is public, and people check it
+	if s.inPublic && blockOfBase64().MatchString(line) {
+		return line, true // a certificate or public key, which people check
 	}
 	if s.inKey {
 		line = s.insideKey(line)
 	}
-	s.inCertificate = false
+	s.inPublic = false
 	if begin := strings.LastIndex(line, "-----BEGIN "); begin >= 0 && !strings.Contains(line[begin:], "-----END ") {
 		s.inKey = strings.Contains(line[begin:], "PRIVATE KEY")
-		s.inCertificate = strings.HasPrefix(line[begin:], "-----BEGIN CERTIFICATE")
+		s.inPublic = !s.inKey && (strings.Contains(line[begin:], "CERTIFICATE") || strings.Contains(line[begin:], "PUBLIC KEY"))
 	}
 	return s.insideValue(line), false
 }
