@@ -23,7 +23,7 @@ func commands(f *Fault) []string {
 // The input is a variable, since a report must not change with the bundle's path or packing.
 func offline(f *Fault) []string {
 	var lines []string
-	if log := f.Log; ofContainer(log) {
+	if log := f.Log; ofContainer(log) && !strings.Contains(log.Origin().File, "/logs/rotated/") {
 		lines = append(lines, browse("logs", log.Graph(), log.Namespace, logWords(log)...))
 	} else if log != nil {
 		lines = append(lines, browse("logs", log.Graph(), "", "--file", log.Origin().File))

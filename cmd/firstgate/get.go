@@ -53,7 +53,6 @@ With no -n, it looks in the namespace that holds the kind for the cluster at han
 	flags.StringVar(&g.byField, "field-selector", "", "select by field, as in status.phase!=Running")
 	flags.StringVar(&g.print.SortBy, "sort-by", "", "sort by the field at this `JSONPath`")
 	flags.BoolVar(&g.print.ShowLabels, "show-labels", false, "add a column of labels")
-	flags.BoolVar(&g.print.ShowManagedFields, "show-managed-fields", false, "keep metadata.managedFields")
 	return cmd
 }
 

@@ -129,7 +129,7 @@ func (c *chooser) ofPod(p pod) ([]*bundle.Log, error) {
 	}
 	what := c.describe(p, containers)
 	if len(logs) == 0 {
-		return nil, fmt.Errorf("not collected: %s%s", what, others(slices.DeleteFunc(all, func(log *bundle.Log) bool { return c.lines(log) == 0 })))
+		return nil, fmt.Errorf("not collected: %s%s", what, others(slices.DeleteFunc(all, func(log *bundle.Log) bool { return c.lines(log) == 0 || rotated(log) })))
 	}
 	c.Note("Collected, and empty: %s.", what)
 	return logs[:1], nil
@@ -156,18 +156,16 @@ func (c *chooser) defaultContainer(p pod, logs []*bundle.Log) string {
 	return name
 }
 
-// ofContainer leaves out the rotated parts of a log, as the kubelet does, unless they are all that there is.
+// ofContainer leaves out the rotated parts of a log, as the kubelet does. A search takes in those and the previous run.
 func (c *chooser) ofContainer(all []*bundle.Log, container string) []*bundle.Log {
-	search := c.query.Grep != nil
-	logs := slices.DeleteFunc(slices.Clone(all), func(log *bundle.Log) bool {
-		return log.Container != container || (log.Previous != c.query.Previous && (c.query.Previous || !search))
-	})
-	latest := slices.DeleteFunc(slices.Clone(logs), rotated)
-	if search || len(latest) == len(logs) || c.lines(latest...) == 0 {
-		return logs
+	logs := slices.DeleteFunc(slices.Clone(all), func(log *bundle.Log) bool { return log.Container != container })
+	if c.query.Grep != nil {
+		return slices.DeleteFunc(logs, func(log *bundle.Log) bool { return c.query.Previous && !log.Previous })
 	}
-	c.Note("Earlier lines are in %s; --file prints such a part, and --grep searches all.", logs[slices.IndexFunc(logs, rotated)].Origin().File)
-	return latest
+	if i := slices.IndexFunc(logs, rotated); i >= 0 {
+		c.Note("Earlier lines are in %s; --file prints such a part, and --grep searches all.", logs[i].Origin().File)
+	}
+	return slices.DeleteFunc(logs, func(log *bundle.Log) bool { return rotated(log) || log.Previous != c.query.Previous })
 }
 
 // neverWritten explains a missing log from the pod's status, where that shows that there was none.

@@ -26,8 +26,8 @@ func Formats() []string {
 
 // Options are the flags of `oc get` that shape its output.
 type Options struct {
-	Output, SortBy                           string
-	NoHeaders, ShowLabels, ShowManagedFields bool
+	Output, SortBy        string
+	NoHeaders, ShowLabels bool
 }
 
 // Printer is a checked set of Options.
@@ -81,7 +81,7 @@ type Listing struct {
 func (p *Printer) Print(w io.Writer, listing Listing) error {
 	rows := make([]*row, len(listing.Objects))
 	for i, o := range listing.Objects {
-		rows[i] = &row{Object: o, now: listing.Now, wide: p.format == "wide", managedFields: p.ShowManagedFields}
+		rows[i] = &row{Object: o, now: listing.Now, wide: p.format == "wide"}
 	}
 	if p.sortBy != nil {
 		sortRows(rows, p.sortBy)

@@ -15,9 +15,9 @@ import (
 // row is one object on its way out.
 type row struct {
 	*bundle.Object
-	now                 time.Time
-	wide, managedFields bool
-	masked              map[string]any
+	now    time.Time
+	wide   bool
+	masked map[string]any
 }
 
 func (r *row) qualifiedName() string { return strings.ToLower(r.Kind.String()) + "/" + r.Name }
@@ -36,13 +36,9 @@ func (r *row) content() map[string]any {
 	if r.masked != nil {
 		return r.masked
 	}
-	whole := r.JSON()
-	if managed := gjson.Get(whole, "metadata.managedFields"); !r.managedFields && managed.Index > 0 {
-		whole = whole[:managed.Index] + "null" + whole[managed.Index+len(managed.Raw):] // half of most objects, and costly to mask
-	}
-	r.masked, _ = untyped(gjson.Parse(analyzer.MaskJSON(whole))).(map[string]any)
-	if metadata, ok := r.masked["metadata"].(map[string]any); ok && metadata["managedFields"] == nil {
-		delete(metadata, "managedFields")
+	r.masked, _ = untyped(gjson.Parse(analyzer.MaskJSON(r.JSON()))).(map[string]any)
+	if metadata, ok := r.masked["metadata"].(map[string]any); ok {
+		delete(metadata, "managedFields") // as oc does
 	}
 	// A Secret's values were dropped at load. They must not look as if they were empty.
 	if data, ok := r.masked["data"].(map[string]any); ok && r.Kind == (bundle.Kind{Name: "Secret"}) {

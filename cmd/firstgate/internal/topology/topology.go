@@ -1,0 +1,142 @@
+// Package topology draws the objects of a diagnosed cluster in the manner of `clusterctl describe`:
+// each with its worst condition, like siblings folded, and the path to the cause marked.
+package topology
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/view"
+)
+
+// Tree is one cluster of a report.
+type Tree struct {
+	cluster *analyzer.Cluster
+	root    *node
+	now     time.Time
+}
+
+// node is an object, or a place where one is missing.
+type node struct {
+	kind, name string
+	guest      bool
+	health     health
+	parent     *node
+	children   []*node
+	// onPath is set on the way to a finding, and findings at its end.
+	onPath   bool
+	findings []*analyzer.Finding
+}
+
+// builder places each object once, under the first parent that claims it.
+type builder struct {
+	judge  *analyzer.Analyzer
+	bundle *bundle.Bundle
+	guest  *bundle.Graph
+	placed map[*bundle.Object]*node
+	owned  map[scope]map[*bundle.Object][]*bundle.Object
+}
+
+// Build returns a tree for each cluster of the report that the analyzer has made of the bundle.
+func Build(a *analyzer.Analyzer, b *bundle.Bundle, report *analyzer.Report) []*Tree {
+	var trees []*Tree
+	owned := map[scope]map[*bundle.Object][]*bundle.Object{}
+	for i := range report.Clusters {
+		cluster := &report.Clusters[i]
+		t := &builder{judge: a, bundle: b, placed: map[*bundle.Object]*node{}, owned: owned}
+		root := t.root(cluster)
+		t.mark(root, cluster)
+		trees = append(trees, &Tree{cluster, root, report.Bundle.CapturedAt})
+	}
+	return trees
+}
+
+func (t *builder) root(cluster *analyzer.Cluster) *node {
+	top := &node{}
+	for _, g := range t.bundle.Graphs() {
+		for _, kind := range g.Kinds(cluster.Namespace) {
+			if o := g.Get(kind, cluster.Namespace, cluster.Name); o != nil && kind.Name == cluster.Kind && o.UID == cluster.UID {
+				t.guest = t.bundle.Guest(o)
+				t.add(top, o)
+				return top.children[0]
+			}
+		}
+	}
+	root := &node{kind: cluster.Kind, name: cluster.Name, parent: top}
+	if cluster.Kind == "Kubernetes" {
+		t.addNamespaces(root, t.bundle.Management())
+	}
+	return root
+}
+
+// add places objects under a parent, each with all that lies below it. It passes over nil.
+func (t *builder) add(parent *node, objects ...*bundle.Object) {
+	for _, o := range objects {
+		if o == nil || t.placed[o] != nil {
+			continue
+		}
+		n := parent.adopt(&node{kind: o.Kind.Name, name: o.Name, guest: o.Graph().Root() == "guest", health: t.healthOf(o)})
+		t.placed[o] = n
+		t.expand(n, o)
+	}
+}
+
+func (n *node) adopt(child *node) *node {
+	child.parent, n.children = n, append(n.children, child)
+	return child
+}
+
+// mark flags the way to each cause, or with none to what the cluster waits for.
+// An object that only the analysis reached is put under the step before it.
+func (t *builder) mark(root *node, cluster *analyzer.Cluster) {
+	for i := range cluster.Findings {
+		finding := &cluster.Findings[i]
+		if finding.Role != analyzer.Cause && finding != cluster.Lead() {
+			continue
+		}
+		at := root
+		for _, step := range append(slices.Clone(finding.Trail), analyzer.Step{Object: finding.Object}) {
+			o := t.find(step.Object)
+			if o == nil {
+				continue
+			}
+			t.add(at, o)
+			at = t.placed[o]
+			if at.health.level < waiting && step.State != "" {
+				at.health = health{level: waiting, state: step.State}
+			}
+			at.light()
+		}
+		at.findings = append(at.findings, finding)
+		if at.light(); finding.Role == analyzer.Cause {
+			at.health.level = failing
+		}
+	}
+}
+
+func (n *node) light() {
+	for ; n != nil; n = n.parent {
+		n.onPath = true
+	}
+}
+
+func (t *builder) find(ref analyzer.ObjectRef) *bundle.Object {
+	for _, g := range append([]*bundle.Graph{t.guest}, t.bundle.Graphs()...) {
+		if g == nil || g.Root() != ref.Root {
+			continue
+		}
+		if o := g.Get(bundle.Kind{Group: ref.Group, Name: ref.Kind}, ref.Namespace, ref.Name); o != nil {
+			return o
+		}
+	}
+	return nil
+}
+
+// Keep selects the kinds that a tree shows.
+func Keep(kind bundle.Kind) bool {
+	return slices.Contains(workloadKinds, kind) || strings.HasSuffix(kind.Group, view.ClusterKind.Group) || kind.Group == view.HostedClusterKind.Group ||
+		slices.Contains([]bundle.Kind{view.PodKind, replicaSetKind, nodeKind, claimKind, serviceKind, versionKind, operatorKind, configPoolKind}, kind)
+}
