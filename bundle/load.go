@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"runtime"
 	"strings"
 	"sync"
@@ -17,9 +16,6 @@ import (
 	"github.com/firstgate/firstgate/bundle/internal/logscan"
 	"github.com/firstgate/firstgate/bundle/internal/source"
 )
-
-// handOver is the size up to which a log goes to a worker; a larger one is scanned as it streams by.
-const handOver = 4 << 20
 
 // loader makes the one pass: it unpacks on the caller's goroutine, and parses on the others.
 type loader struct {
@@ -123,7 +119,7 @@ func (l *loader) visit(entry source.File) error {
 	switch {
 	case f.place.Role == layout.Guess:
 		// The stream that `kubectl cluster-info dump` prints is mostly logs, and they can hold JSON, even objects.
-		text.Grow(int(min(entry.Size, handOver)))
+		text.Grow(int(min(entry.Size, 4<<20)))
 		err = l.scanMarked(f, body, &text)
 	case entry.Size > 2*text.limit: // twice, for UTF-16
 		err = text.exceeded()
@@ -138,14 +134,18 @@ func (l *loader) visit(entry source.File) error {
 }
 
 func (l *loader) readLog(f *file, body *bufio.Reader) error {
-	if f.size == 0 || f.size > handOver {
-		return l.scan(f, body)
+	relay := source.NewRelay()
+	l.run(f, func() {
+		defer relay.Close()
+		// The walker reports what it could not read, so only a sink's error is news.
+		if err := l.scan(f, relay); err != nil && !relay.Failed() {
+			f.fail(err)
+		}
+	})
+	if err := relay.Fill(body); !errors.Is(err, io.EOF) {
+		return err
 	}
-	text := bounded{limit: math.MaxInt64}
-	text.Grow(int(f.size))
-	err := drain(&text, body)
-	l.run(f, func() { l.scanText(f, text.String()) })
-	return err
+	return nil
 }
 
 // bounded holds a file whole, up to the limit on one document.

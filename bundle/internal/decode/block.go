@@ -9,6 +9,8 @@ type block struct {
 	out      *writer
 	selected selection
 	maxDepth int
+	// suspect is set where some line has a tab or what may be a comment, so that each must be checked.
+	suspect bool
 
 	rest   string // the lines after the current one
 	line   int
@@ -18,21 +20,20 @@ type block struct {
 }
 
 // readBlock converts one object, which with item set is the single entry of a sequence.
-func readBlock(source string, line int, item bool, selected selection, maxDepth int) (*writer, bool) {
-	if hasUnicodeBreak(source) {
-		return nil, false
+func readBlock(out *writer, p span, item bool, selected selection, maxDepth int) bool {
+	if hasUnicodeBreak(p.text) {
+		return false
 	}
-	b := block{out: &writer{}, selected: selected, maxDepth: maxDepth, rest: source, line: line - 1}
+	b := block{out: out, selected: selected, maxDepth: maxDepth, suspect: hasCommentOrTab(p.text), rest: p.text, line: p.line - 1}
 	b.advance()
 	b.skipBlank()
 	if item {
 		if !isEntry(b.text) {
-			return nil, false
+			return false
 		}
 		b.enter()
 	}
-	ok := b.indent >= 0 && b.mapping(0, "")
-	return b.out, ok && b.indent < 0
+	return b.indent >= 0 && b.mapping(0, "") && b.indent < 0
 }
 
 // hasUnicodeBreak finds what YAML 1.1 takes for the end of a line, beyond "\n".
@@ -94,7 +95,7 @@ func (b *block) mapping(depth int, parent string) bool {
 	b.out.open('{', b.line)
 	for b.indent == indent {
 		key, value, ok := splitKey(b.text)
-		if !ok {
+		if !ok || b.suspect && hasCommentOrTab(b.text[:len(b.text)-len(value)]) {
 			return false
 		}
 		muted := b.out.muted
@@ -175,7 +176,7 @@ func splitKey(text string) (key, value string, ok bool) {
 			return "", "", false
 		}
 		key = text[:colon]
-		ok = startsPlain(key) && key[colon-1] != ' ' && key != "<<" && !hasCommentOrTab(key)
+		ok = startsPlain(key) && key[colon-1] != ' ' && key != "<<"
 	}
 	value = text[colon+1:]
 	return key, value[indentOf(value):], ok

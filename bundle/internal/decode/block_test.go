@@ -22,8 +22,9 @@ import (
 
 // agree fails where the shortcut accepts a text, and the library reads other values or other lines in it.
 func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accepted bool) {
-	fast, ok := readBlock(text, 1, item, whole, int(limits.Depth))
-	if _, outlined := readBlock(text, 1, item, outline, int(limits.Depth)); outlined != ok {
+	fast := &writer{}
+	ok := readBlock(fast, span{text, 1}, item, whole, int(limits.Depth))
+	if readBlock(&writer{}, span{text, 1}, item, outline, int(limits.Depth)) != ok {
 		t.Fatalf("%q: the outline and the whole differ on whether to fall back", text)
 	}
 	if !ok {

@@ -50,7 +50,7 @@ func (b *block) plain(text string, indent int) bool {
 	line := b.line
 	var folded strings.Builder
 	for {
-		if text[0] == '#' || keyEnd(text) >= 0 || hasCommentOrTab(text) {
+		if text[0] == '#' || keyEnd(text) >= 0 || b.suspect && hasCommentOrTab(text) {
 			return false
 		}
 		text = strings.TrimRight(text, " ")
@@ -77,13 +77,13 @@ func (b *block) quoted(text string, indent int) bool {
 		end := closingQuote(text, quote)
 		part, escapedBreak := text, false
 		switch {
-		case strings.IndexByte(text, '\t') >= 0:
+		case b.suspect && strings.IndexByte(text, '\t') >= 0:
 			return false
 		case end >= 0:
 			part = text[:end]
 		case strings.HasSuffix(text, " "):
 			return false
-		case quote == '"' && (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1:
+		case quote == '"' && endsInEscape(text):
 			part, escapedBreak = text[:len(text)-1], true
 		}
 		part, ok := unescape(part, quote)
@@ -100,25 +100,32 @@ func (b *block) quoted(text string, indent int) bool {
 		if b.indent <= indent && b.text != "'" {
 			return false
 		}
-		value.WriteString(part)
-		if !escapedBreak || blank > 0 {
-			value.WriteString(fold(blank))
+		if !b.out.muted {
+			value.WriteString(part)
+			if !escapedBreak || blank > 0 {
+				value.WriteString(fold(blank))
+			}
 		}
 		text = b.text
 	}
 }
 
 func closingQuote(text string, quote byte) int {
-	for i := 0; i < len(text); i++ {
-		switch {
-		case quote == '"' && text[i] == '\\', quote == '\'' && strings.HasPrefix(text[i:], "''"):
-			i++
-		case text[i] == quote:
-			return i
+	for end := 0; ; end++ {
+		next := strings.IndexByte(text[end:], quote)
+		if next < 0 {
+			return -1
+		}
+		switch end += next; {
+		case quote == '\'' && strings.HasPrefix(text[end:], "''"):
+			end++
+		case quote == '\'' || !endsInEscape(text[:end]):
+			return end
 		}
 	}
-	return -1
 }
+
+func endsInEscape(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
 
 func unescape(text string, quote byte) (string, bool) {
 	if quote == '\'' {

@@ -38,6 +38,7 @@ type splitter struct {
 	File
 	// expanded counts for the whole file, or many small documents could each use the limit up.
 	expanded int64
+	scratch  writer
 }
 
 // Split finds the objects in text: YAML or JSON, single or in lists, with a terminal's or
@@ -46,7 +47,7 @@ func Split(text string, options Options) File {
 	s := splitter{Options: options}
 	text = unixLines(text)
 	parts := []span{{text, 1}}
-	if !options.Printed || !strings.HasPrefix(text, "apiVersion: ") {
+	if !options.Printed || !strings.HasPrefix(strings.TrimPrefix(text, "---\n"), "apiVersion: ") {
 		parts = unwrap(text)
 	}
 	for i, part := range parts {

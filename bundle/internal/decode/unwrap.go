@@ -84,7 +84,7 @@ func appendData(parts []span, part span) []span {
 // plainIndents undoes the no-break spaces with which a web page or a mail keeps indentation.
 func plainIndents(text string) string {
 	const noBreak = "\u00a0"
-	if !strings.Contains(text, "\n"+noBreak) && !strings.Contains(text, "\n "+noBreak) {
+	if !strings.Contains(text, noBreak) || !strings.Contains(text, "\n"+noBreak) && !strings.Contains(text, "\n "+noBreak) {
 		return text
 	}
 	return strings.ReplaceAll(text, noBreak, " ")

@@ -1,6 +1,6 @@
 package decode
 
-import "regexp"
+import "github.com/tidwall/gjson"
 
 // writer builds JSON and its marks. While muted it writes nothing.
 type writer struct {
@@ -54,7 +54,7 @@ func (w *writer) text(s string, line int) {
 	}
 }
 
-var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
+func isNumber(s string) bool { return (s[0] == '-' || s[0] >= '0' && s[0] <= '9') && gjson.Valid(s) }
 
 // plain writes an unquoted scalar. What JSON cannot say the same way stays text.
 func (w *writer) plain(s string, line int) {
@@ -69,7 +69,7 @@ func (w *writer) plain(s string, line int) {
 	case "false", "False", "FALSE":
 		w.raw("false", line)
 	default:
-		if s[0] <= '9' && jsonNumber.MatchString(s) {
+		if isNumber(s) {
 			w.raw(s, line)
 		} else {
 			w.text(s, line)

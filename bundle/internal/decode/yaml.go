@@ -87,10 +87,12 @@ func beforeJunk(p span) (span, bool) {
 
 func (s *splitter) object(p span, item bool) (*Doc, error) {
 	doc, depth := &Doc{Source: p.text, Line: p.line}, int(s.Limits.Depth)
-	if out, ok := readBlock(p.text, p.line, item, outline, depth); ok {
-		doc.Outline = string(out.json)
+	s.scratch = writer{json: s.scratch.json[:0], marks: s.scratch.marks[:0]}
+	if readBlock(&s.scratch, p, item, outline, depth) {
+		doc.Outline = string(s.scratch.json)
 		doc.decode = func() *writer {
-			out, _ := readBlock(p.text, p.line, item, whole, depth) // the outline has checked every line
+			out := &writer{json: make([]byte, 0, len(p.text))}
+			readBlock(out, p, item, whole, depth) // the outline has checked every line
 			return out
 		}
 		return doc, nil

@@ -10,16 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Level is how serious a line says it is.
-type Level int
-
-// The levels.
-const (
-	Info Level = iota
-	Error
-	Fatal
-)
-
 // Subject is the object that a controller's line names.
 type Subject struct{ Kind, Namespace, Name string }
 
@@ -28,8 +18,11 @@ func cutStamp(line []byte) (stamp, rest []byte) {
 	if len(line) < 21 || line[4] != '-' || line[10] != 'T' {
 		return nil, line
 	}
-	end := bytes.IndexAny(line[:min(len(line), 40)], " \t")
-	if end < 0 {
+	end := len("2006-01-02T15:04:05")
+	for end < min(len(line), 40) && line[end] > ' ' {
+		end++
+	}
+	if end >= min(len(line), 40) {
 		return nil, line
 	}
 	stamp, rest = line[:end], line[end+1:]
@@ -43,39 +36,6 @@ func isKlog(line []byte) bool {
 	return len(line) > 21 && line[5] == ' ' && line[8] == ':' && line[14] == '.' && strings.IndexByte("IWEF", line[0]) >= 0
 }
 
-var (
-	errorWord = regexp.MustCompile(`(?i)^(\d[\d/:.,-]*[ T]?[\d:.,]*Z? +)?(│ )?(error[: \t]|\[error\])|"(level|severity)": ?"error"|\blevel=error\b|[\t\[]error[\t\]]`)
-	fatalWord = regexp.MustCompile(`(?i)^(\d[\d/:.,-]*[ T]?[\d:.,]*Z? +)?(panic: |fatal( error)?[: \t]|\[fatal\])|"(level|severity)": ?"(fatal|d?panic)"|\blevel=(fatal|panic)\b|[\t\[](fatal|panic)[\t\]]`)
-)
-
-// LevelOf reads the level of a line in klog, zap, logrus or plain form.
-func LevelOf(line []byte) Level {
-	_, line = cutStamp(line)
-	if isKlog(line) {
-		return [256]Level{'E': Error, 'F': Fatal}[line[0]]
-	}
-	head := line[:min(len(line), 96)]
-	switch {
-	case bytes.HasPrefix(head, []byte(`{"level":"info"`)):
-	case bytes.HasPrefix(head, []byte(`{"level":"error"`)):
-		return Error
-	case containsAny(head, "atal", "ATAL", "anic", "ANIC") && fatalWord.Match(head):
-		return Fatal
-	case containsAny(head, "rror", "RROR") && errorWord.Match(head):
-		return Error
-	}
-	return Info
-}
-
-func containsAny(b []byte, words ...string) bool {
-	for _, word := range words {
-		if bytes.Contains(b, []byte(word)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Record is a line taken apart.
 type Record struct {
 	// Text is the line without its time and header.
@@ -86,7 +46,7 @@ type Record struct {
 	fields string
 }
 
-var consoleHeader = regexp.MustCompile(`^(DEBUG|INFO|WARN|ERROR|FATAL|\x1b\[\d+m[A-Z]+\x1b\[0m)\s+|^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
+var consoleHeader = regexp.MustCompile(`^(?:(?:DEBUG|INFO|WARN|ERROR|FATAL)\s+|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)? )`)
 
 // Parse takes a line apart.
 func Parse(line string) Record {
@@ -105,7 +65,7 @@ func Parse(line string) Record {
 	}
 	if isKlog([]byte(text[:min(len(text), 22)])) {
 		_, text, _ = strings.Cut(text, "] ")
-	} else if header := consoleHeader.FindString(text); header != "" {
+	} else if header := consoleHeader.FindString(text[:min(len(text), 64)]); header != "" {
 		text = text[len(header):]
 	}
 	r := Record{Text: text, Message: text}
@@ -146,12 +106,24 @@ func quotedPrefix(s string) (string, bool) {
 	if !strings.HasPrefix(s, `"`) {
 		return "", false
 	}
-	quoted, err := strconv.QuotedPrefix(s)
-	if err != nil {
-		return Unescape(s[1:]), true // the line was cut
+	for end := 1; ; end++ {
+		next := strings.IndexByte(s[end:], '"')
+		if next < 0 {
+			return Unescape(s[1:]), true // the line was cut
+		}
+		end += next
+		if backslashes := end - len(strings.TrimRight(s[:end], `\`)); backslashes%2 == 1 {
+			continue
+		}
+		// Most values have no escape but for quotes, and strconv takes its time over each character.
+		if value := strings.ReplaceAll(s[1:end], `\"`, `"`); strings.IndexByte(value, '\\') < 0 {
+			return value, true
+		}
+		if value, err := strconv.Unquote(s[:end+1]); err == nil {
+			return value, true
+		}
+		return Unescape(s[1:end]), true
 	}
-	value, err := strconv.Unquote(quoted)
-	return value, err == nil
 }
 
 var unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
@@ -164,7 +136,7 @@ func Unescape(s string) string {
 	return unescaper.Replace(s)
 }
 
-var objectPair = regexp.MustCompile(` ([A-Z]\w+)="([a-z0-9-]+)/([a-z0-9.-]+)"`)
+var objectName = regexp.MustCompile(`^([a-z0-9-]+)/([a-z0-9.-]+)"`)
 
 // Subject returns the object that the line names, as controller-runtime and klog write it.
 func (r Record) Subject() Subject {
@@ -173,9 +145,15 @@ func (r Record) Subject() Subject {
 			return s
 		}
 	}
-	if r.fields == "" && strings.Contains(r.Text, `="`) {
-		if pair := objectPair.FindStringSubmatch(r.Text); pair != nil {
-			return Subject{pair[1], pair[2], pair[3]}
+	for rest, found := r.Text, r.fields == ""; found; {
+		var before string
+		if before, rest, found = strings.Cut(rest, `="`); !found {
+			break
+		}
+		if kind := before[strings.LastIndexByte(before, ' ')+1:]; kind != "" && kind[0] >= 'A' && kind[0] <= 'Z' && len(kind) < len(before) {
+			if pair := objectName.FindStringSubmatch(rest); pair != nil {
+				return Subject{kind, pair[1], pair[2]}
+			}
 		}
 	}
 	return Subject{}

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -32,19 +32,19 @@ type Pattern struct {
 // Scanner holds compiled patterns. It is safe for concurrent use.
 type Scanner struct {
 	patterns []Pattern
-	sieve    sieve
+	finder   finder
 }
 
 var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
 
 // New compiles patterns.
 func New(patterns []Pattern) *Scanner {
-	s := &Scanner{patterns: patterns, sieve: sieve{grams: map[uint64][]needle{}}}
+	s := &Scanner{patterns: patterns}
 	for i, pattern := range patterns {
 		for _, literal := range pattern.Literals {
-			s.sieve.add([]byte(literal), i)
+			s.finder.add([]byte(literal), i)
 			if escaped := escaper.Replace(literal); escaped != literal {
-				s.sieve.add([]byte(escaped), i)
+				s.finder.add([]byte(escaped), i)
 			}
 		}
 	}
@@ -68,8 +68,9 @@ type scan struct {
 	first    int
 	groups   groups
 	// open are the groups that still want lines after their last.
-	open    []*Group
-	matches []match
+	open []*Group
+	// found are the matches in a block, and matches those in its current line.
+	found, matches []match
 }
 
 var chunks = sync.Pool{New: func() any { return new([chunk]byte) }}
@@ -79,56 +80,98 @@ func (s *Scanner) Scan(r io.Reader, firstLine int) (Result, error) {
 	state := scan{Scanner: s, number: firstLine - 1, first: firstLine, borrowed: firstLine}
 	buffer, _ := chunks.Get().(*[chunk]byte)
 	defer chunks.Put(buffer)
-	held, continued := 0, false
-	for {
-		n, err := r.Read(buffer[held:])
+	for held, continued := 0, false; ; {
+		n, err := fill(r, buffer[held:])
 		data := buffer[:held+n]
-		for end := bytes.IndexByte(data, '\n'); end >= 0; end = bytes.IndexByte(data, '\n') {
-			state.line(data[:end], continued)
-			data, continued = data[end+1:], false
+		end := bytes.LastIndexByte(data, '\n') + 1
+		piece := end == 0 && err == nil
+		if piece || err != nil {
+			end = len(data)
 		}
-		if len(data) == chunk || (err != nil && len(data) > 0) {
-			state.line(data, continued)
-			data, continued = data[max(0, len(data)-overlap):], true
+		// Taking out colours rewrites the block, so what is kept of a piece is set aside first.
+		rest := data[end:]
+		if piece {
+			rest = bytes.Clone(data[end-overlap:])
 		}
-		state.detach()
+		state.block(data[:end], continued)
 		if err != nil {
 			if errors.Is(err, io.EOF) {
 				err = nil
 			}
 			return state.result(), err
 		}
-		held = copy(buffer[:], data)
+		state.detach()
+		held, continued = copy(buffer[:], rest), piece
 	}
 }
 
-var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[ -/]*[@-~]")
+func fill(r io.Reader, buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = r.Read(buffer[n:])
+		n += more
+	}
+	return n, err
+}
 
-// line takes one line, or with continued set a further piece of the last one.
-func (s *scan) line(text []byte, continued bool) {
-	text = bytes.TrimSuffix(text, []byte("\r"))
-	if bytes.IndexByte(text, 0x1b) >= 0 {
-		text = colour.ReplaceAll(text, nil)
+// withoutColours takes out, in place, the sequences that start with ESC and a bracket.
+func withoutColours(text []byte) []byte {
+	before, rest, found := bytes.Cut(text, []byte("\x1b["))
+	kept := text[:len(before)]
+	for found {
+		end := 0
+		for end < len(rest) && rest[end] >= ' ' && rest[end] < '@' {
+			end++
+		}
+		if end < len(rest) && rest[end] >= '@' && rest[end] <= '~' {
+			end++
+		}
+		before, rest, found = bytes.Cut(rest[end:], []byte("\x1b["))
+		kept = append(kept, before...)
 	}
-	isError := false
-	if !continued {
-		s.number++
-		s.recent[s.number%tailLines] = text[:min(len(text), maxLine)]
-		s.follow(text)
-		isError = LevelOf(text) != Info
-	}
-	if s.matches = s.sieve.find(text, s.matches[:0]); isError || len(s.matches) > 0 {
-		s.keep(text, isError)
+	return kept
+}
+
+// block takes a run of lines. With continued set, the first is a further piece of an overlong one.
+func (s *scan) block(text []byte, continued bool) {
+	text = withoutColours(text)
+	s.found = s.finder.find(text, s.found[:0])
+	found := s.found
+	for start, end := 0, 0; start < len(text); start, continued = end+1, false {
+		if end = start + bytes.IndexByte(text[start:], '\n'); end < start {
+			end = len(text)
+		}
+		line := text[start:end]
+		if len(line) > 0 && line[len(line)-1] == '\r' {
+			line = bytes.TrimRight(line, "\r")
+		}
+		isError := false
+		if !continued {
+			s.number++
+			s.recent[s.number%tailLines] = line[:min(len(line), maxLine+1)]
+			s.follow(line)
+			isError = LevelOf(line) != Info
+		}
+		for s.matches = s.matches[:0]; len(found) > 0 && found[0].at < end; found = found[1:] {
+			if pattern := found[0].pattern; !slices.ContainsFunc(s.matches, func(m match) bool { return m.pattern == pattern }) {
+				s.matches = append(s.matches, match{pattern, found[0].at - start})
+			}
+		}
+		if isError || len(s.matches) > 0 {
+			s.keep(line, isError, continued)
+		}
 	}
 }
 
-func (s *scan) keep(text []byte, isError bool) {
+func (s *scan) keep(text []byte, isError, continued bool) {
 	// A stack trace is most of a zap line, and names functions, not faults.
 	if trace := bytes.Index(text, []byte(`,"stacktrace":"`)); trace >= 0 {
 		text = text[:trace]
 	}
-	line := Line{Number: s.number, Text: string(s.recent[s.number%tailLines])}
-	line.Text = line.Text[:min(len(line.Text), len(text))]
+	line := Line{Number: s.number, Text: string(upTo(text, maxLine))}
+	if continued {
+		line.Text = string(upTo(s.recent[s.number%tailLines], maxLine))
+	}
 	for n := max(s.first, s.number-contextLines); n < s.number; n++ {
 		line.Before = append(line.Before, clip(s.recent[n%tailLines]))
 	}
@@ -142,8 +185,8 @@ func (s *scan) keep(text []byte, isError bool) {
 			continue
 		}
 		hit := line
-		if m.at > maxLine-overlap || len(text) >= chunk/2 {
-			hit.Text = string(text[max(0, m.at-overlap):min(len(text), m.at+overlap)])
+		if continued || len(text) > maxLine && m.at > maxLine-overlap {
+			hit.Text = string(around(text, m.at))
 		}
 		key, ok := "", true
 		if match := s.patterns[m.pattern].Match; match != nil {
@@ -177,9 +220,34 @@ func (s *scan) follow(text []byte) {
 
 func clip(text []byte) string {
 	if len(text) > maxContext {
-		return string(text[:maxContext]) + "…"
+		return string(upTo(text, maxContext)) + "…"
 	}
 	return string(text)
+}
+
+// A line is cut between words, since half of a secret is no longer recognized as one.
+const (
+	wordBreaks = " \t\"',"
+	maxWord    = 256
+)
+
+func upTo(text []byte, n int) []byte {
+	if len(text) <= n {
+		return text
+	}
+	if at := bytes.LastIndexAny(text[n-maxWord:n+1], wordBreaks); at >= 0 {
+		n += at - maxWord
+	}
+	return text[:n]
+}
+
+// around returns the part of a long line in which a literal starts at an offset.
+func around(text []byte, at int) []byte {
+	from := max(0, at-overlap)
+	if from > 0 {
+		from += bytes.IndexAny(text[from:from+maxWord], wordBreaks) + 1
+	}
+	return upTo(text[from:], at-from+overlap)
 }
 
 // detach copies the recent lines out of the read buffer, before that is filled again.
@@ -195,7 +263,7 @@ func (s *scan) result() Result {
 	var texts []string
 	start := max(s.first, s.number-tailLines+1)
 	for n := start; n <= s.number; n++ {
-		texts = append(texts, string(s.recent[n%tailLines]))
+		texts = append(texts, string(upTo(s.recent[n%tailLines], maxLine)))
 	}
 	for i, text := range texts {
 		result.Tail = append(result.Tail, Line{

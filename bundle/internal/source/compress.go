@@ -54,10 +54,12 @@ func (w *Walker) decompress(ctx context.Context, c *codec, body io.Reader, at pl
 	}
 	defer inflater.Close()
 	var unpacked io.Reader = inflater
-	if at.onDisk && (at.top || at.size > aheadChunk) {
-		ahead := readAhead(inflater)
-		defer ahead.stop()
-		unpacked = ahead
+	if at.onDisk && at.size > relayChunk {
+		// One core inflates while the others parse.
+		relay := NewRelay()
+		go func() { _ = relay.Fill(inflater) }() // its error reaches the reader
+		defer relay.Close()
+		unpacked = relay
 	}
 	inner := bufio.NewReader(&sticky{ctx: ctx, r: unpacked})
 	head, _ := inner.Peek(tarBlock)

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/firstgate/firstgate/bundle/internal/limit"
 )
@@ -133,7 +134,8 @@ func (w *Walker) folder(ctx context.Context, name string) error {
 			}
 			return err
 		}
-		file, err := os.Open(full)
+		// The flag spares four system calls, and a wait on what has just become a pipe.
+		file, err := os.OpenFile(full, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 		if err != nil {
 			w.Lost(Loss{Path: at.path, Err: cause(err), Open: ArchiveName(at.path)})
 			return nil

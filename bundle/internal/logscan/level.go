@@ -1,0 +1,89 @@
+package logscan
+
+import (
+	"bytes"
+	"strings"
+)
+
+// Level is how serious a line says it is.
+type Level int
+
+// The levels.
+const (
+	Info Level = iota
+	Error
+	Fatal
+)
+
+// levelHead is how far into a line its level may stand.
+const levelHead = 96
+
+// LevelOf reads the level of a line in klog, zap, logrus or plain form.
+func LevelOf(line []byte) Level {
+	_, line = cutStamp(line)
+	if isKlog(line) {
+		switch line[0] {
+		case 'E':
+			return Error
+		case 'F':
+			return Fatal
+		}
+		return Info
+	}
+	if bytes.HasPrefix(line, []byte(`{"level":"info"`)) {
+		return Info
+	}
+	level, head := Info, line[:min(len(line), levelHead)]
+	for at := 0; at+5 <= len(head); at++ {
+		if !startsLevel[head[at]] {
+			continue
+		}
+		word := [5]byte{head[at] | 0x20, head[at+1] | 0x20, head[at+2] | 0x20, head[at+3] | 0x20, head[at+4] | 0x20}
+		switch string(word[:]) {
+		case "error":
+			if isLevelWord(head[:at], head[at+5:], ": \t") {
+				level = Error
+			}
+		case "fatal":
+			if isLevelWord(head[:at], head[at+5:], ": \t") {
+				return Fatal
+			}
+		case "panic":
+			if isLevelWord(bytes.TrimSuffix(head[:at], []byte("d")), head[at+5:], ":") {
+				return Fatal
+			}
+		}
+	}
+	return level
+}
+
+var startsLevel = [256]bool{'e': true, 'E': true, 'f': true, 'F': true, 'p': true, 'P': true}
+
+// isLevelWord tells a level from the same word in a sentence. At the start of a line one of opening must follow it.
+func isLevelWord(before, after []byte, opening string) bool {
+	next := byte(0)
+	if len(after) > 0 {
+		next = after[0]
+	}
+	switch {
+	case hasSuffix(before, "\t", "[") && (next == '\t' || next == ']'):
+		return true
+	case hasSuffix(before, "level="):
+		return next|0x20 < 'a' || next|0x20 > 'z'
+	case next == '"':
+		return hasSuffix(before, `"level":"`, `"level": "`, `"severity":"`, `"severity": "`)
+	}
+	// Terraform draws a bar before its errors.
+	before = bytes.TrimSuffix(before, []byte("│ "))
+	isTime := len(before) > 0 && before[0] >= '0' && before[0] <= '9' && hasSuffix(before, " ") && len(bytes.Trim(before, "0123456789/:.,-TZ ")) == 0
+	return strings.IndexByte(opening, next) >= 0 && (len(before) == 0 || isTime)
+}
+
+func hasSuffix(text []byte, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix {
+			return true
+		}
+	}
+	return false
+}
