@@ -1,0 +1,68 @@
+//go:build unix
+
+// Command bench measures firstgate beside gzip and ripgrep, and prints the table of docs/performance.md.
+// `make bench` runs it. It needs the labelled bundles, gzip, tar, rg, python3, and 3 GB of temporary space.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+func main() {
+	log.SetFlags(0)
+	var s suite
+	flag.StringVar(&s.binary, "binary", "bin/firstgate", "the program to measure")
+	flag.StringVar(&s.bundles, "bundles", "../shared/bundles", "the labelled bundles")
+	flag.IntVar(&s.runs, "runs", 7, "how often to run each command; the median counts")
+	flag.Parse()
+	if err := s.print(); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+type suite struct {
+	binary, bundles, scratch string
+	runs                     int
+}
+
+// row is one comparison.
+type row struct {
+	work, target string
+	// prepare returns firstgate's command, and the one to hold it against.
+	prepare func() (ours, other []string, err error)
+	met     func(ours, other cost) bool
+}
+
+func (s *suite) print() (err error) {
+	if _, err := os.Stat(filepath.Join(s.bundles, "multiply")); err != nil {
+		return fmt.Errorf("name the labelled bundles with BUNDLES=: %w", err)
+	}
+	if s.scratch, err = os.MkdirTemp("", "firstgate-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(s.scratch)
+	fmt.Printf("%s/%s, %d cores, median of %d runs in turn\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.runs)
+	fmt.Println("| Work | firstgate | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+	for _, r := range s.rows() {
+		first, second, err := r.prepare()
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.work, err)
+		}
+		ours, other, err := sideBySide(s.runs, first, second)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.work, err)
+		}
+		met := map[bool]string{true: "yes", false: "NO"}[r.met(ours, other)]
+		against := other.String()
+		if second[0] != s.binary { // a small program's peak is that of the process that started it
+			against = fmt.Sprintf("%.3f s", other.seconds)
+		}
+		fmt.Printf("| %s | %s | %s | %.2f | %s | %s |\n", r.work, ours, against, ours.seconds/other.seconds, r.target, met)
+	}
+	return nil
+}
