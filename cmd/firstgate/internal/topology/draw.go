@@ -120,7 +120,7 @@ func (d *drawing) folded(like []*node, branch string) line {
 		}
 		return l
 	}
-	if n.worst() == healthy {
+	if l.state = cmp.Or(l.state, "no status"); n.worst() == healthy {
 		l.state = "healthy"
 	}
 	for _, kind := range []string{"Pod", "Node"} {

@@ -40,24 +40,26 @@ func (t *builder) healthOf(o *bundle.Object) health {
 		}
 		h = summary
 	}
+	if h.level == silent {
+		h.state = o.Get("status.phase").String()
+	}
 	if deleted := o.Deleted(); !deleted.IsZero() && h.level < failing {
 		return health{level: waiting, state: "being deleted", since: deleted, message: o.Condition("Deleting").Message}
 	}
 	return h
 }
 
-// worstCondition asks the packs' catalogue. Of what that does not list, only Ready and Available count:
-// they mean the same on every kind.
+// worstCondition asks the packs' catalogue. Besides, only Ready, Available and Degraded count: they mean the same on every kind.
 func (t *builder) worstCondition(o *bundle.Object) (worst health) {
 	var worstRank int
 	for _, c := range o.Get("status.v1beta2.conditions").Or(o.Get("status.conditions")).Conditions() {
-		severity, known := t.judge.Weigh(o, c)
+		severity := t.judge.Weigh(o, c)
 		overall := c.Type == "Ready" || c.Type == "Available"
 		var own level
 		switch {
-		case severity > analyzer.Wait:
+		case severity > analyzer.Wait, severity == 0 && c.Type == "Degraded" && c.True():
 			own = failing
-		case severity == analyzer.Wait, !known && overall && c.False() && c.Reason != "PodCompleted":
+		case severity == analyzer.Wait, overall && c.False() && c.Reason != "PodCompleted":
 			own = waiting
 		case overall && c.True():
 			own = healthy
@@ -99,8 +101,10 @@ func summarize(o *bundle.Object) (h health, ok bool) {
 	switch phase := o.Get("status.phase").String(); o.Kind.String() {
 	case "Pod":
 		return ofPod(o), true
-	case "Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps":
+	case "Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps", "MachineSet.cluster.x-k8s.io":
 		return counted("status.readyReplicas", "spec.replicas"), true
+	case "MachineConfigPool.machineconfiguration.openshift.io":
+		return counted("status.readyMachineCount", "status.machineCount"), true
 	case "DaemonSet.apps":
 		return counted("status.numberReady", "status.desiredNumberScheduled"), true
 	case "Job.batch":

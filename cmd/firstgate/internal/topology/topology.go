@@ -105,14 +105,20 @@ func (t *builder) mark(root *node, cluster *analyzer.Cluster) {
 			}
 			t.add(at, o)
 			at = t.placed[o]
-			if at.health.level < waiting && step.State != "" {
+			if at.health.level == silent && step.State != "" {
 				at.health = health{level: waiting, state: step.State}
 			}
 			at.light()
 		}
 		at.findings = append(at.findings, finding)
-		if at.light(); finding.Role == analyzer.Cause {
-			at.health.level = failing
+		if at.light(); finding.Role != analyzer.Cause {
+			continue
+		}
+		at.health.level = failing
+		for _, ref := range finding.Siblings {
+			if sibling := t.placed[t.find(ref)]; sibling != nil {
+				sibling.health.level = failing
+			}
 		}
 	}
 }

@@ -1,0 +1,145 @@
+package topology_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/topology"
+)
+
+const infrastructure = "infrastructure.cluster.x-k8s.io"
+
+func object(apiVersion, kind, namespace, name, metadata, body string) string {
+	return fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {namespace: '%s', name: %s, %s}\n%s\n", apiVersion, kind, namespace, name, metadata, body)
+}
+
+func ownedBy(apiVersion, kind, name string) string {
+	return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: %s}]", apiVersion, kind, name)
+}
+
+func condition(name, status, message string) string {
+	return fmt.Sprintf("status: {conditions: [{type: %s, status: '%s', message: %q}]}", name, status, message)
+}
+
+// draw uses a pack that knows one condition, so that the result does not move with the built-in packs.
+func draw(t *testing.T, objects string, cluster analyzer.Cluster, options topology.Options) string {
+	t.Helper()
+	pack, err := analyzer.ParsePack("test.yaml", []byte(`apiVersion: firstgate/v1
+kind: RulePack
+name: test
+rules: [{id: test/broken, summary: It is broken., advice: Mend it.}]
+conditions: [{kinds: [ToyMachine, ClusterOperator], types: Broken, healthy: "False", rule: test/broken}]
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, err := analyzer.New(pack)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := bundle.Open(t.Context(), []string{"-"}, bundle.Options{Stdin: strings.NewReader(objects), Keep: topology.Keep})
+	if err != nil || len(b.Problems()) > 0 {
+		t.Fatal(err, b.Problems())
+	}
+	var out strings.Builder
+	if err := topology.Write(&out, topology.Build(a, b, &analyzer.Report{Clusters: []analyzer.Cluster{cluster}}), options); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func clusterAPI() (string, analyzer.Cluster) {
+	const capi = "cluster.x-k8s.io/v1beta2"
+	ready := condition("Ready", "True", "")
+	objects := object(capi, "Cluster", "a", "c", "", "spec:\n  infrastructureRef: {apiGroup: "+infrastructure+", kind: ToyCluster, name: c}\n"+condition("Available", "False", "too few")) +
+		object(capi, "MachineDeployment", "a", "pool", "", "spec: {clusterName: c}\n"+condition("Available", "Unknown", "")) +
+		object(capi, "Machine", "a", "of-another", "", "spec: {clusterName: other}") +
+		object("batch/v1", "Job", "a", "apply", ownedBy(infrastructure+"/v1", "ToyMachine", "m2"), "") +
+		object("v1", "Pod", "a", "apply-x", ownedBy("batch/v1", "Job", "apply"), "spec: {containers: [{name: x}]}\nstatus: {phase: Failed, message: \"token=hunter \\e[2J\"}") +
+		object("v1", "Pod", "b", "controller", "", "spec: {containers: [{name: x}]}\nstatus: {phase: Pending}")
+	for i, state := range []string{
+		ready, ready, condition("Broken", "True", "no room for i-2"), condition("Broken", "True", "no room for i-3"),
+		condition("Broken", "True", "no room for i-4"), condition("Broken", "True", "no image"), condition("Broken", "False", ""),
+	} {
+		name := fmt.Sprint("m", i)
+		objects += object(infrastructure+"/v1", "ToyMachine", "a", name, "", state) + object(capi, "Machine", "a", name, ownedBy(capi, "MachineDeployment", "pool"),
+			"spec: {clusterName: c, infrastructureRef: {apiGroup: "+infrastructure+", kind: ToyMachine, name: "+name+"}}\n"+ready)
+	}
+	return objects, analyzer.Cluster{
+		Kind: "Cluster", Namespace: "a", Name: "c", Verdict: analyzer.Failing, FirstUnmet: "workers",
+		Findings: []analyzer.Finding{{
+			Rule: "test/broken", Role: analyzer.Cause, Summary: "The controller is down.", Evidence: []analyzer.Evidence{{File: "f", Line: 3}},
+			Trail:  []analyzer.Step{{Object: analyzer.ObjectRef{Root: "management", Group: infrastructure, Kind: "ToyMachine", Namespace: "a", Name: "m2"}}},
+			Object: analyzer.ObjectRef{Root: "management", Kind: "Pod", Namespace: "b", Name: "controller"},
+		}},
+	}
+}
+
+func TestClusterAPI(t *testing.T) {
+	objects, cluster := clusterAPI()
+	want := `a/c is failing at workers; > marks the way to why.
+
+> … Cluster/c                 Available=False  too few
+  ├─· ToyCluster/c            not collected
+> └─? MachineDeployment/pool  Available=Unknown
+>   ├─✔ Machine/m2            Ready=True
+>   │ └─✘ ToyMachine/m2       Broken=True  no room for i-2
+    │   ├─… Job/apply         Running
+    │   │ └─✘ Pod/apply-x     0/1 Failed  token=***
+>   │   └─✘ Pod/controller    0/1 Pending
+    │       Cause (test/broken): The controller is down.
+    │       f:3
+    ├─✘ 2 Machines            ToyMachine Broken=True  m3 and the others: no room for i-3
+    ├─✔ Machine/m5            Ready=True
+    │ └─✘ ToyMachine/m5       Broken=True  no image
+    └─✔ 3 Machines            healthy  m0, m1, m6
+`
+	if diff := cmp.Diff(want, draw(t, objects, cluster, topology.Options{})); diff != "" {
+		t.Error(diff)
+	}
+	if all := draw(t, objects, cluster, topology.Options{All: true}); strings.Count(all, " Machine/") != 7 {
+		t.Errorf("--all left machines out:\n%s", all)
+	}
+}
+
+func TestNoLineIsWiderThanTheTerminal(t *testing.T) {
+	objects, cluster := clusterAPI()
+	for _, width := range []int{40, 60, 80} {
+		for line := range strings.Lines(draw(t, objects, cluster, topology.Options{Width: width, Color: true})) {
+			if ansi.StringWidth(line) > width {
+				t.Errorf("wider than %d: %s", width, line)
+			}
+		}
+	}
+}
+
+func TestWorkloadsStandUnderTheOperatorInTrouble(t *testing.T) {
+	const config = "config.openshift.io/v1"
+	related := "status: {relatedObjects: [{resource: namespaces, name: shared}], conditions: [{type: Available, status: 'True'}, {type: Broken, status: '%s'}]}"
+	objects := object(config, "ClusterVersion", "", "version", "", "") +
+		object(config, "ClusterOperator", "", "a", "", fmt.Sprintf(related, "False")) + object(config, "ClusterOperator", "", "b", "", fmt.Sprintf(related, "True")) +
+		object("apps/v1", "Deployment", "shared", "web", "", "spec: {replicas: 1, selector: {matchLabels: {app: web}}}") +
+		object("v1", "Pod", "shared", "web-x", "labels: {app: web}", "spec: {containers: [{name: x}], volumes: [{persistentVolumeClaim: {claimName: data}}]}\n"+
+			"status: {phase: Pending, containerStatuses: [{state: {waiting: {reason: ImagePullBackOff, message: no such image}}}]}")
+	want := `version is inconclusive.
+
+  · ClusterVersion/version
+  ├─✘ ClusterOperator/b                 Broken=True
+  │ └─… Deployment/web                  0/1 ready
+  │   └─✘ Pod/web-x                     0/1 ImagePullBackOff  no such image
+  │     └─· PersistentVolumeClaim/data  not collected
+  └─✔ ClusterOperator/a                 Available=True
+`
+	if diff := cmp.Diff(want, draw(t, objects, analyzer.Cluster{Kind: "ClusterVersion", Name: "version", Verdict: analyzer.Inconclusive}, topology.Options{})); diff != "" {
+		t.Error(diff)
+	}
+	if got := draw(t, objects, analyzer.Cluster{Kind: "Kubernetes"}, topology.Options{}); !strings.Contains(got, "Namespace/shared") || !strings.Contains(got, "Pod/web-x") {
+		t.Errorf("a cluster with no object of its own is not drawn by namespace:\n%s", got)
+	}
+}
