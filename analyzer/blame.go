@@ -75,8 +75,11 @@ func (b *blame) explain(g *Gate, role Role) {
 
 // decoys reports the errors of a blocked gate, which look like causes and are not.
 func (b *blame) decoys(g *Gate) {
-	if f := g.faults[0]; f.Severity > Wait && !b.cited(f) {
+	f := g.faults[0]
+	repeats := slices.ContainsFunc(b.faults, func(old *Fault) bool { return old.Detail != "" && strings.Contains(gist(f.Detail), gist(old.Detail)) })
+	if f.Severity > Wait && !repeats && !b.cited(f) {
 		if finding := b.add(Consequence, g, f, "decoy"+f.rule.ID+g.def.ID); finding != nil {
+			finding.Summary = f.what() + "."
 			finding.SetAside = "Expected while it waits for " + g.blockers[0].title() + "."
 		}
 	}

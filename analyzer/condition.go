@@ -89,7 +89,7 @@ func (c *Context) ConditionFault(rule string, o *bundle.Object, condition bundle
 
 func describe(c bundle.Condition) string {
 	state := c.Type + "=" + c.Status
-	if c.Reason != "" && c.Reason != "AsExpected" && c.Reason != c.Status {
+	if !slices.Contains([]string{"", "AsExpected", "Unknown", "StatusUnknown", c.Status, "WaitingFor" + c.Type}, c.Reason) {
 		state += " (" + c.Reason + ")"
 	}
 	return state

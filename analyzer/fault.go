@@ -104,7 +104,9 @@ func (c *Context) Follow(own, deeper *Fault) *Fault {
 		own.absorb(deeper, Wait)
 		return own
 	}
-	deeper.absorb(own, Wait)
+	if upper.Severity > Wait || lower.Severity == Wait {
+		deeper.absorb(own, Wait)
+	}
 	if deeper.Object != own.Object {
 		deeper.Under(own.Object, own.State)
 	}
@@ -140,16 +142,18 @@ func latest(a, b time.Time) time.Time {
 }
 
 // what is the summary without the detail.
-func (f *Fault) what() string {
+func (f *Fault) what() string { return f.about(f.Object) }
+
+func (f *Fault) about(o *bundle.Object) string {
 	own := f.Summary
 	if own == "" && f.plain != nil {
-		own = f.plain.what()
+		own = f.plain.about(o)
 	}
-	var name, kind string
-	if f.Object != nil {
-		name, kind = f.Object.Name, f.Object.Kind.Name
+	name, kind := "it", ""
+	if o != nil {
+		name, kind = o.Name, o.Kind.Name+" "
 	}
-	general := strings.NewReplacer("{name}", name, "{kind}", kind).Replace(strings.TrimSuffix(f.rule.Summary, "."))
+	general := strings.NewReplacer("{name}", name, "{kind} ", kind).Replace(strings.TrimSuffix(f.rule.Summary, "."))
 	switch {
 	case own == "":
 		return general

@@ -17,6 +17,9 @@ type Gate struct {
 	scope   string
 	object  *bundle.Object
 	about   []*bundle.Object
+	// server, if set, is the one container whose errors count, and alias its name for the gate's object.
+	server string
+	alias  bundle.Mention
 
 	seen       observation
 	detail     string
@@ -80,6 +83,13 @@ func (g *Gate) Needs(gates ...string) *Gate {
 // About adds objects whose mention ties a log line to the gate.
 func (g *Gate) About(objects ...*bundle.Object) *Gate {
 	g.about = append(g.about, slices.DeleteFunc(objects, func(o *bundle.Object) bool { return o == nil })...)
+	return g
+}
+
+// ServedBy names the container that reconciles the gate, and the object as which it knows it, which need not be
+// in the bundle. Other controllers' errors about that object then do not count.
+func (g *Gate) ServedBy(container string, as bundle.Mention) *Gate {
+	g.server, g.alias = container, as
 	return g
 }
 

@@ -144,11 +144,13 @@ func (g *Gate) signsFor() []*Fault {
 			if at := s.hit.Last.Time(); !s.serves(g.def) || (!at.IsZero() && at.Before(floor)) {
 				return false
 			}
-			about := s.hit.About
+			about, writer := s.hit.About, s.hit.Last.Log().Container
 			switch {
 			case s.When.Regexp != nil && !slices.ContainsFunc(g.faults, func(f *Fault) bool { return s.When.matches(f.Detail) }):
 				return false
-			case slices.ContainsFunc(g.about, about.Is):
+			case s.Named && writer != "" && g.server != "" && writer != g.server:
+				return false
+			case slices.ContainsFunc(g.about, about.Is), about.Name != "" && about == g.alias:
 				return true
 			case s.Named, shared && (about.Name != "" || s.When.Regexp == nil && !g.subject.alone(s.hit.Last.Log())):
 				return false

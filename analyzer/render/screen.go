@@ -79,7 +79,9 @@ func wrap(text string, width int) []string {
 func (s *screen) labelled(label string, column int, entries []string) {
 	prefix := s.bold.Render(label) + strings.Repeat(" ", max(1, column-len(label)))
 	if s.width > 0 && s.width < narrow && len(entries) > 0 {
-		s.hang("", label, s.bold)
+		if label != "" {
+			s.hang("", label, s.bold)
+		}
 		prefix, column = "  ", 2
 	}
 	for _, entry := range entries {
@@ -95,8 +97,8 @@ func (s *screen) command(indent int, line string) {
 	}
 	prefix := strings.Repeat(" ", indent)
 	lines := wrap(line, s.width-indent-len(`   \`))
-	if strings.Join(lines, " ") != line || strings.Contains(line, "'") {
-		s.hang(prefix, line, s.plain) // a word is longer than the line, or quoted
+	if strings.Join(lines, " ") != line || strings.ContainsAny(line, "',;`") {
+		s.hang(prefix, line, s.plain) // a word is longer than the line, or this is quoted or prose
 		return
 	}
 	s.WriteString(prefix + strings.Join(lines, " \\\n"+prefix+"  ") + "\n")

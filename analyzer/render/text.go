@@ -54,6 +54,7 @@ func writeText(w io.Writer, report *analyzer.Report, options Options) error {
 		}
 		t.cluster(c)
 	}
+	t.mutes(report.Mutes)
 	if unread := report.Bundle.UnreadObjects; t.verbose && unread > 0 {
 		t.blank()
 		t.hang("", "The bundle also holds "+count(unread, "object")+" of kinds that no pack reads.", t.dim)
@@ -192,6 +193,11 @@ func (t text) finding(c *analyzer.Cluster, f *analyzer.Finding, isLead bool) {
 	for _, command := range f.Commands {
 		t.command(nextColumn, command)
 	}
+	for i, command := range f.Offline {
+		if i == 0 || t.verbose {
+			t.command(nextColumn, command)
+		}
+	}
 	if sentence := t.patience(c, f); sentence != "" {
 		t.blank()
 		t.labelled("Time", nextColumn, []string{sentence})
@@ -239,8 +245,8 @@ func (t text) trail(f *analyzer.Finding) string {
 
 func (t text) evidence(f *analyzer.Finding, indent string) {
 	for i, e := range f.Evidence {
-		if i == shownEvidence && !t.verbose {
-			break
+		if !t.verbose && (i >= shownEvidence || i > 0 && echoes(e.Quote, f.Evidence[0].Quote)) {
+			continue
 		}
 		t.hang(indent, `"`+t.clip(e.Quote, shortQuote)+`"`, t.plain)
 		place := fmt.Sprintf("%s:%d", location(e.Input, e.File), e.Line)
@@ -249,8 +255,21 @@ func (t text) evidence(f *analyzer.Finding, indent string) {
 		} else {
 			t.hang(indent, place, t.dim)
 		}
+		if i == 0 {
+			t.repeats(f.Repeats, indent)
+		}
 	}
-	if r := f.Repeats; r != nil {
+}
+
+// echoes reports whether a quote says what another does: an error that is passed on keeps most of its words.
+func echoes(quote, other string) bool {
+	words, known := strings.Fields(quote), strings.Fields(other)
+	fresh := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(known, word) })
+	return len(fresh)*3 < len(words)
+}
+
+func (t text) repeats(r *analyzer.Repeats, indent string) {
+	if r != nil {
 		line := fmt.Sprintf("seen %d times", r.Count)
 		if !r.First.IsZero() && r.Last.After(r.First) {
 			line += " in " + age(r.Last.Sub(r.First))
@@ -292,41 +311,4 @@ func (t text) patience(c *analyzer.Cluster, f *analyzer.Finding) string {
 		return fmt.Sprintf("It has lasted %s. After %s it would count as failed.", waited, patience)
 	}
 	return ""
-}
-
-// asides lists all that is not the answer.
-func (t text) asides(c *analyzer.Cluster, lead *analyzer.Finding, shown int) {
-	var causes, follows, decoys, waits, notes, gaps []string
-	for i := range c.Findings {
-		f := &c.Findings[i]
-		entry := t.clip(f.Summary, shortEntry)
-		if len(f.Siblings) > 0 && (f.Role != analyzer.Consequence || f.SetAside != "") {
-			entry += fmt.Sprintf(" (and %d more like it)", len(f.Siblings))
-		}
-		switch {
-		case f == lead, f.Role == analyzer.Cause && i < shown:
-		case f.Role == analyzer.Cause:
-			causes = append(causes, entry)
-		case f.SetAside != "":
-			decoys = append(decoys, entry+" "+f.SetAside)
-		case f.Role == analyzer.Consequence:
-			follows = append(follows, entry)
-		case len(f.Gates) > 0:
-			waits = append(waits, f.Stage+": "+entry)
-		default:
-			notes = append(notes, entry)
-		}
-	}
-	for _, gap := range c.Missing {
-		gaps = append(gaps, gap.What+": "+gap.Collect)
-	}
-	if len(slices.Concat(causes, follows, decoys, waits, notes, gaps)) > 0 {
-		t.blank()
-	}
-	t.labelled("More causes", asideColumn, t.first(causes, shownEntries))
-	t.labelled("Follows from this", asideColumn, t.first(follows, shownEntries))
-	t.labelled("Not the cause", asideColumn, t.first(decoys, shownEntries-1))
-	t.labelled("Also waiting", asideColumn, t.first(waits, shownEntries-1))
-	t.labelled("Notes", asideColumn, t.first(notes, shownEntries))
-	t.labelled("Not in this bundle", asideColumn, gaps)
 }

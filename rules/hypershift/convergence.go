@@ -1,6 +1,7 @@
 package hypershift
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,8 @@ func (k *cluster) componentGate(p component, recorded bool) {
 	}
 }
 
+var degradedName = regexp.MustCompile(`([a-z0-9-]+) deployment has`)
+
 // availability is the rest of P5: what the control plane says of itself.
 func (k *cluster) availability() {
 	k.optional("release-info", k.hosted("ValidReleaseInfo"), nil)
@@ -66,8 +69,16 @@ func (k *cluster) availability() {
 	r := k.available()
 	g := k.gate("available", r.on)
 	switch copied, degraded := read(k.hc, "Available"), k.hosted("Degraded"); {
+	case r.False() && !r.Stale() && !strings.HasSuffix(r.Reason, "ComponentsNotAvailable"):
+		k.since(g, r.Since).Unmet() // it repeats an earlier gate
 	case !r.True() || r.Stale():
-		k.judge(g, r, nil)
+		k.judge(g, r, func() *analyzer.Fault {
+			var faults []*analyzer.Fault
+			for _, match := range degradedName.FindAllStringSubmatch(degraded.Message, -1) {
+				faults = append(faults, k.restarted(match[1]))
+			}
+			return k.worst(faults...)
+		})
 	case copied.Exists() && !copied.True():
 		g.Began(r.Since).Unmet(k.c.Fault("hypershift/waiting", k.hc, "The HostedCluster has not yet copied that its control plane is available", copied.Cite()))
 	case copied.Exists() && copied.Stale():

@@ -49,7 +49,7 @@ func (k *cluster) controllerOf(o *bundle.Object, finalizer string) (namespace, n
 	case finalizer == prefix+"control-plane-operator-finalizer", finalizer == prefix+"finalizer" && o.Kind == kinds.HostedControlPlane:
 		return k.home, controlPlaneOperator
 	case strings.HasPrefix(finalizer, prefix), strings.HasPrefix(finalizer, "hypershift.io/"):
-		return k.operatorHome, "operator"
+		return k.operatorHome, hypershiftOperator
 	}
 	return "", ""
 }

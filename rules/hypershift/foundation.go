@@ -42,7 +42,7 @@ func (k *cluster) etcd() {
 		}
 	}
 	if f == nil {
-		k.judge(g, quorum, nil)
+		k.judge(g, quorum, func() *analyzer.Fault { return k.restarted("etcd") })
 	} else {
 		k.settle(g, p, f)
 	}
@@ -58,7 +58,7 @@ func (k *cluster) apiServer() {
 	if f := k.unrolled(p); f != nil && k.apiServerDown() {
 		k.settle(g, p, f)
 	} else {
-		k.judge(g, available, nil)
+		k.judge(g, available, func() *analyzer.Fault { return k.restarted(apiServer) })
 	}
 
 	published := k.hc.Get("status.kubeconfig").Exists() || (k.hc == nil && k.hcp.Get("status.kubeConfig").Exists())

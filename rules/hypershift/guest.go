@@ -61,6 +61,12 @@ func (k *cluster) guestOperators() {
 			needs = append(needs, gateID("guest-operator:"+name))
 		}
 		f := openshift.Operator(k.c, operator, hosted)
+		if k.noWorkersWanted() {
+			idle := k.c.Fault("hypershift/no-workers", operator, "", f.Evidence...)
+			idle.State = "has no worker to run on"
+			g.Unmet(idle, f)
+			continue
+		}
 		k.unlessExplained(g, f, slices.Concat(needsWorkers, needs, []string{gateID("connectivity")})...)
 		if !hasWorker || f.Rule() == "kubernetes/unschedulable" || strings.HasPrefix(f.Rule(), "kubernetes/node-") {
 			g.Needs(needsWorkers...)
@@ -108,6 +114,9 @@ func (k *cluster) guestVersion() {
 		if completed(latest) {
 			g.Began(f.Since)
 		}
+		if k.noWorkersWanted() && f.Severity == analyzer.Wait && v.Available.Exists() {
+			f = k.c.Fault("hypershift/no-workers", v.On, "", f.Evidence...)
+		}
 		k.unlessExplained(g, f, needsWorkers...)
 		g.Unmet(f)
 	}
@@ -128,6 +137,6 @@ func (k *cluster) guestVersion() {
 	}
 
 	if k.noWorkersWanted() && k.available().True() {
-		k.Lead("The control plane is ready, and no workers were asked for.")
+		k.Lead("The control plane is ready.")
 	}
 }

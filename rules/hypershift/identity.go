@@ -18,7 +18,7 @@ func (k *cluster) awsIdentity() {
 	unneeded := published || created.True() || k.installed() || (len(k.pools) == 0 && k.poolsKnown()) ||
 		slices.ContainsFunc(k.pools, func(p *pool) bool { return p.workload != nil })
 
-	switch g, f := k.Gate(gateID("aws-identity"), identity.on).HeldBy(k.pause), k.identityFault(identity); {
+	switch g, f := k.gate("aws-identity", identity.on), k.identityFault(identity); {
 	case identity.True():
 		g.Pass(identity.Since)
 	case unneeded && (f == nil || f.Severity == analyzer.Wait):
@@ -29,7 +29,7 @@ func (k *cluster) awsIdentity() {
 		k.since(g, identity.Since).Unmet(f)
 	}
 
-	switch g := k.Gate(gateID("security-group"), created.on).HeldBy(k.pause); {
+	switch g := k.gate("security-group", created.on); {
 	case created.False():
 		k.since(g, created.Since).Unmet(k.fault(created))
 	case published, created.True():

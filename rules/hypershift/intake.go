@@ -64,7 +64,7 @@ func (k *cluster) encryption() {
 
 // operatorDown returns the fault of a HyperShift operator that has no ready replica.
 func (k *cluster) operatorDown() *analyzer.Fault {
-	return k.down(kubernetes.Find(k.g, k.operatorHome, "operator"))
+	return k.down(kubernetes.Find(k.g, k.operatorHome, hypershiftOperator))
 }
 
 // down returns why a Deployment, which may be nil, does not serve.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
 )
 
 func gateID(name string) string { return "hypershift/" + name }
@@ -49,9 +50,22 @@ func (k *cluster) established() bool {
 	return k.hc.Annotation(prefix+"HasBeenAvailable").Bool() || k.hosted("Available").True() || k.installed()
 }
 
+// writers names the controller that serves a gate, where that is not the control-plane operator.
+var writers = map[string]string{
+	"intake": hypershiftOperator, "configuration": hypershiftOperator, "release": hypershiftOperator, "oidc": hypershiftOperator,
+	"proxy": hypershiftOperator, "credentials": hypershiftOperator, "reconciled": hypershiftOperator, "operator": hypershiftOperator,
+	"control-plane-created": hypershiftOperator, "capi-cluster": hypershiftOperator, "endpoint-service": hypershiftOperator,
+	"external-etcd": hypershiftOperator, "kubeconfig": hypershiftOperator, "config-operator": "hosted-cluster-config-operator",
+}
+
 // gate adds a gate of the control plane. By the time the guest reported its first version, all of them had been met.
 func (k *cluster) gate(name string, on *bundle.Object, scope ...string) *analyzer.Gate {
-	g := k.Gate(gateID(name), cmp.Or(on, k.root), scope...).About(k.hc, k.hcp).HeldBy(k.pause)
+	g := k.Gate(gateID(name), cmp.Or(on, k.root), scope...).HeldBy(k.pause)
+	if writer := cmp.Or(writers[name], controlPlaneOperator); writer == hypershiftOperator {
+		g.About(k.hc)
+	} else {
+		g.ServedBy(writer, bundle.Mention{Kind: kinds.HostedControlPlane.Name, Namespace: k.home, Name: k.root.Name})
+	}
 	if history := k.history(); len(history) > 0 && history[len(history)-1].Get("version").String() != "" {
 		g.MetBy(history[len(history)-1].Get("startedTime").Time())
 	}

@@ -8,9 +8,11 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
 const (
+	hypershiftOperator   = "operator"
 	controlPlaneOperator = "control-plane-operator"
 	capiManager          = "cluster-api"
 	capiProvider         = "capi-provider"
@@ -78,6 +80,8 @@ func (k *cluster) operators() {
 		switch f := k.down(deployment); {
 		case deployment == nil && (k.g.Coverage(kinds.Deployment, k.home, name) == bundle.Absent || k.hcp == nil && k.uncreated()):
 			g.Needs(gateID("reconciled")).Unmet(k.fault(read(k.get(componentKind, name), "RolloutComplete")))
+		case deployment == nil && name == controlPlaneOperator && k.silent() && k.restarted(name) != nil:
+			g.Unmet(k.restarted(name))
 		case deployment == nil:
 			g.Unknown(k.lacksControlPlane())
 		case f == nil, name == capiProvider && k.waitsForAPI(f):
@@ -86,6 +90,14 @@ func (k *cluster) operators() {
 			k.since(g, deployment.Condition("Available").Since).Unmet(f)
 		}
 	}
+}
+
+// restarted reads a workload's logs where the dump has lost all but those.
+func (k *cluster) restarted(name string) *analyzer.Fault {
+	if k.g.Coverage(kinds.Pod, k.home, "") != bundle.NotCollected {
+		return nil
+	}
+	return kubernetes.Restarted(k.c, k.g, k.home, name)
 }
 
 func (k *cluster) uncreated() bool {

@@ -227,6 +227,11 @@ rules:
     summary: The control plane and its workers do not reach each other.
     advice: Check the konnectivity agents in the guest's kube-system, and their way to the Konnectivity and API endpoints.
     grace: 5m
+  - id: hypershift/no-workers
+    summary: The guest's operators wait for workers, and none were asked for.
+    explanation: The release completes only once DNS, ingress and the others have a node to run on.
+    advice: Nothing to do if you want a control plane alone. Otherwise add a NodePool, or scale one up.
+    severity: wait
   - id: hypershift/config-operator-error
     summary: The config operator cannot reconcile the guest.
     advice: Act on the error, and read the log of hosted-cluster-config-operator.

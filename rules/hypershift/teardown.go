@@ -76,12 +76,13 @@ func (k *cluster) machineDeletion(m clusterapi.Machine) *analyzer.Fault {
 	if m.Deleted().IsZero() {
 		return k.worst(k.unserved(m.Object, k.home, capiManager), clusterapi.Paused(k.c, m.Object), k.held(m.Object))
 	}
-	var provider *analyzer.Fault
-	if !m.Infrastructure.Deleted().IsZero() {
-		provider = k.held(m.Infrastructure).Under(m.Object, "deleting")
-	}
+	holders := []*analyzer.Fault{k.unserved(m.Object, k.home, capiManager), clusterapi.Paused(k.c, m.Object)}
 	step := m.Deletion(k.c)
-	return cmp.Or(k.explaining(k.held(m.Object), provider, clusterapi.Paused(k.c, m.Object)), step)
+	if m.Infrastructure.Deleted().IsZero() {
+		return cmp.Or(k.explaining(append(holders, step, k.held(m.Object))...), step)
+	}
+	holders = append(holders, k.unserved(m.Infrastructure, k.home, capiProvider).Under(m.Object, "deleting"))
+	return cmp.Or(k.explaining(append(holders, step, k.held(m.Infrastructure).Under(m.Object, "deleting"))...), step)
 }
 
 func (k *cluster) cloudResources(g *analyzer.Gate) {

@@ -196,10 +196,9 @@ func (k container) crashed(c *analyzer.Context, end bundle.Field) suspect {
 		rule, summary = "kubernetes/crash-loop", k.title()+" keeps crashing"
 	}
 	s.Fault = c.Fault(rule, k.pod, summary)
-	if words.cite.Line > 0 {
-		s.Evidence = append(s.Evidence, words.cite)
+	if s.Evidence = []bundle.Citation{words.cite}; words.cite.Line == 0 {
+		s.Evidence[0] = code.Or(k.status.Get("restartCount")).Cite()
 	}
-	s.Evidence = append(s.Evidence, code.Or(k.status.Get("restartCount")).Cite())
 	s.Detail, s.Log, s.Symptom = words.text, words.log, s.depth == crashEcho
 	s.State = fmt.Sprintf("%s: exit %s", k.name, cmp.Or(code.String(), "unknown"))
 	if k.restarts() > 0 {

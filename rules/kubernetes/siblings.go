@@ -43,7 +43,9 @@ func deepest(c *analyzer.Context, suspects []suspect) suspect {
 		}
 		switch {
 		case other.Rule() == best.Rule() && other.depth == best.depth:
-			best.Alike = append(best.Alike, other.Object)
+			if other.Object != nil {
+				best.Alike = append(best.Alike, other.Object)
+			}
 		case weight > analyzer.Wait && other.depth > failsProbe:
 			best.Aside = append(best.Aside, other.Fault)
 		}

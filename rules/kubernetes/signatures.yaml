@@ -66,6 +66,12 @@ signatures:
     grace: 2m
     fires: 'secrets is forbidden: User "system:serviceaccount:demo:manager" cannot list resource "secrets" in API group ""'
     spares: 'pods "web" is forbidden: error looking up service account demo/web'
+  - id: kubernetes/certificate-unusable
+    contains: [private key does not match public key, failed to find any PEM data, certificate has expired or is not yet valid]
+    summary: A certificate or its key is unusable
+    advice: Replace the Secret that holds it with a matching, current pair. `openssl x509 -noout -dates -pubkey` shows what it has.
+    fires: "failed to load serving cert: tls: private key does not match public key"
+    spares: "x509: certificate signed by unknown authority"
   - id: kubernetes/no-cni
     contains: [NetworkPluginNotReady, No CNI configuration file, cni plugin not initialized]
     summary: The node has no network plugin yet
@@ -78,14 +84,14 @@ signatures:
     gates: "*"
     contains: Reconciler error
     unless: >-
-      the object has been modified|the cache is not started|there are still Machines in|cannot find node with matching ProviderID|HostedCluster\S* "[^"]*" not found
+      the object has been modified|the cache is not started|failed to patch hcp status|there are still Machines in|cannot find node with matching ProviderID|HostedCluster\S* "[^"]*" not found
     closedBy: [uccessfully reconciled]
     named: true
     wraps: true
     retried: true
     symptom: true
     grace: 1m
-    summary: Its controller fails to reconcile it
+    summary: The controller of {kind} {name} fails to reconcile it
     explanation: The line names the object of an unmet gate, still recurs, and no later line reports success.
     advice: Act on the error. If it is about a field, an API or a permission, compare the versions of the controller and of its CRDs.
     fires: '{"level":"error","msg":"Reconciler error","controllerKind":"NodePool","namespace":"clusters","name":"alpha","error":"unknown field"}'

@@ -136,6 +136,24 @@ func terminationMessage(message bundle.Field) quotation {
 	return quotation{text: text, cite: message.CitePart(text), failure: i >= 0}
 }
 
+var generatedSuffix = regexp.MustCompile(`^-(\d+|([a-z0-9]{5,10}-)?[a-z0-9]{5})$`)
+
+// Restarted returns the last words of a workload's container that has restarted, for a bundle that has its logs and not its pods.
+func Restarted(c *analyzer.Context, g *bundle.Graph, namespace, name string) *analyzer.Fault {
+	var suspects []suspect
+	for _, log := range g.Logs(namespace) {
+		if suffix, found := strings.CutPrefix(log.Pod, name); !found || !log.Previous || !generatedSuffix.MatchString(suffix) {
+			continue
+		}
+		if words := lastWords([]*bundle.Log{log}); words.failure {
+			f := c.Fault("kubernetes/container-failed", nil, "Container "+log.Container+" of "+name+" has exited", words.cite)
+			f.Detail, f.Log, f.Symptom = words.text, log, words.depth() == crashEcho
+			suspects = append(suspects, suspect{f, words.depth()})
+		}
+	}
+	return deepest(c, suspects).Fault
+}
+
 // LastError returns the latest error that a pod still logs, for an object whose own status says too little.
 // accept, if set, chooses among the errors.
 func LastError(c *analyzer.Context, pod *bundle.Object, accept func(text string) bool) *analyzer.Fault {

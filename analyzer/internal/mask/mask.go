@@ -59,13 +59,13 @@ var secrets = []secret{
 	form(`(?i)(\bbearer +|authorization`+quote+`?[:=] *\[?(?:`+quote+`)?\w+ +)[\w.~+/=-]*[\d=_.][\w.~+/=-]{4,}`, append(authorization, "bearer ")...),
 	form(`(?i)(authorization(?:`+quote+`)?[:=] *\[?(?:`+quote+`)?(?:basic|bearer) +)[\w.~+/=-]+`, authorization...),
 	form(`(?i)([?&](?:sig|signature|x-amz-signature|x-amz-credential|x-amz-security-token|code)=)[^&\s"']+`, "sig=", "signature=", "x-amz-", "&code=", "?code="),
-	form(`(?i)((?:`+sensitive+`(?:`+quote+`)?|`+quote+`(?:auth|secret)`+quote+`) *[:=] *`+quote+`)[^"'\\]+`),
-	form(`(?i)((?:`+sensitive+`|\bsecret) ?= ?)[^\s"'&;\\]+`),
+	form(`(?i)((?:` + sensitive + `(?:` + quote + `)?|` + quote + `(?:auth|secret)` + quote + `) *[:=] *` + quote + `)[^"'\\]+`),
+	form(`(?i)((?:` + sensitive + `|\bsecret) ?= ?)[^\s"'&;\\]+`),
 	form(`(?i)(--[\w-]*(?:password|token|secret-key|client-secret|certificate-key)[ =])[^\s-][^\s"']*`, "password ", "token ", "secret-key ", "client-secret ", "certificate-key"),
 	// After "key: " prose is as likely as a value ("failed to create token: connection refused"),
 	// so there it takes a word that no sentence has, or a line that is nothing but the pair.
-	form(`(?i)((?:`+sensitive+`|\bauth): *)[^\s"'{\[|>]*(?:\d[^\s"']*[a-z]|[a-z][^\s"']*\d|[!@#$%^&+=])[^\s"',]*`),
-	form(`(?im)(^[ -]*[\w.-]*(?:`+sensitive+`|auth): +)[^\s"'{\[|>]+$`),
+	form(`(?i)((?:` + sensitive + `|\bauth): *)[^\s"'{\[|>]*(?:\d[^\s"']*[a-z]|[a-z][^\s"']*\d|[!@#$%^&+=])[^\s"',]*`),
+	form(`(?im)(^[ -]*[\w.-]*(?:` + sensitive + `|auth): +)[^\s"'{\[|>]+$`),
 	form(`(?i)(passw(?:or)?d: *)[^\s"'{\[|>]+`, "passw"),
 }
 
