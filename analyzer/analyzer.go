@@ -87,6 +87,7 @@ func (a *Analyzer) Analyze(b *bundle.Bundle, options Options) *Report {
 	for _, count := range b.Skipped() {
 		report.Bundle.UnreadObjects += count
 	}
+	c.listNames(&report.Bundle)
 	seal(report)
 	return report
 }

@@ -33,6 +33,9 @@ func (s *Subject) diagnose() Cluster {
 	}
 	cluster.RestsOnPatience = cluster.Verdict == Failing && !slices.ContainsFunc(s.gates, func(g *Gate) bool { return g.status == Failed && !g.overdue })
 	cluster.Missing, cluster.Timeline = s.gaps, s.timeline()
+	if len(cluster.Timeline) > 0 {
+		cluster.SetupSeconds = max(0, -cluster.Timeline[0].OffsetSeconds)
+	}
 	cluster.Summary = s.summary(cluster)
 	return cluster
 }
@@ -52,7 +55,7 @@ func (c *Cluster) addToStage(g *Gate) {
 
 func (g *Gate) result() GateResult {
 	r := GateResult{
-		ID: g.id(), Stage: g.def.Stage, Title: g.title(), Status: g.status, Needs: ids(g.needs),
+		ID: g.id(), Stage: g.def.Stage, Title: g.title(), Milestone: g.fill(g.def.Milestone), Status: g.status, Needs: ids(g.needs),
 		Object: g.subject.refOr(g.object), Detail: g.detail,
 	}
 	switch g.status {

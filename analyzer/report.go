@@ -10,8 +10,12 @@ const reportSchema = "firstgate.report/v1"
 // Report is the result of one analysis, and all that a renderer sees. Its text is masked and free of
 // control characters. docs/report.md describes its JSON, to which later versions may add fields.
 type Report struct {
-	Schema string  `json:"schema"`
-	Bundle Capture `json:"bundle"`
+	Schema string `json:"schema"`
+	// Version is that of the program that made the report, which sets it.
+	Version string `json:"version,omitempty"`
+	// Anonymized is set where names, addresses and ids are stand-ins.
+	Anonymized bool    `json:"anonymized,omitempty"`
+	Bundle     Capture `json:"bundle"`
 	// Clusters has one entry for each subject, the worst verdict first.
 	Clusters []Cluster `json:"clusters"`
 	// Mutes has one entry for each rule that was muted, also where it matched nothing.
@@ -30,6 +34,10 @@ type Capture struct {
 	Problems   []Problem `json:"problems"`
 	// UnreadObjects counts the objects of kinds that no pack reads.
 	UnreadObjects int `json:"unreadObjects"`
+	// Subjects and Nodes are all that the bundle holds, reported on or not, so that anonymizing knows their names.
+	// No format writes them.
+	Subjects []ObjectRef `json:"-"`
+	Nodes    []string    `json:"-"`
 }
 
 // Problem is a part of the input that was not read, or, with no file, a rule that failed.
@@ -59,6 +67,8 @@ type Cluster struct {
 	Findings []Finding   `json:"findings"`
 	Missing  []Gap       `json:"missing,omitempty"`
 	Timeline []Milestone `json:"timeline"`
+	// SetupSeconds is how long before the subject's creation the timeline begins: the time of a create command.
+	SetupSeconds int64 `json:"setupSeconds,omitempty"`
 }
 
 // Lead returns the finding that the summary speaks of: the first cause, or else the first wait. It may be nil.
@@ -133,9 +143,11 @@ type Stage struct {
 // GateResult is one instance of a gate.
 type GateResult struct {
 	// ID is the gate's permanent id, and for one of several instances ":" and its scope.
-	ID        string    `json:"id"`
-	Stage     string    `json:"stage"`
-	Title     string    `json:"title"`
+	ID    string `json:"id"`
+	Stage string `json:"stage"`
+	Title string `json:"title"`
+	// Milestone is what a timeline calls its passing.
+	Milestone string    `json:"milestone,omitempty"`
 	Status    Status    `json:"status"`
 	Needs     []string  `json:"needs"`
 	BlockedBy []string  `json:"blockedBy,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer/internal/mask"
+	"github.com/firstgate/firstgate/bundle"
 )
 
 // The lengths, in characters, to which long text is cut.
@@ -14,6 +15,18 @@ const (
 	maxQuote   = 700
 	maxContext = 240
 )
+
+// listNames records the names that a report may mention in passing.
+func (c *Context) listNames(capture *Capture) {
+	for _, s := range c.subjects {
+		capture.Subjects = append(capture.Subjects, s.ref)
+	}
+	for _, g := range c.bundle.Graphs() {
+		for _, node := range g.List(bundle.Kind{Name: "Node"}, "") {
+			capture.Nodes = append(capture.Nodes, node.Name)
+		}
+	}
+}
 
 // seal masks every string of the report, and only then shortens the long ones: a secret that is cut
 // is no longer recognized. It walks by reflection, so that no new field can be forgotten.

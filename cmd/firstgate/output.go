@@ -8,24 +8,38 @@ import (
 	"golang.org/x/term"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/anonymize"
 	"github.com/firstgate/firstgate/analyzer/render"
 )
 
 // outputFlags choose how a report is written.
 type outputFlags struct {
-	format  string
-	verbose bool
+	format    string
+	verbose   bool
+	anonymize bool
 }
 
 func (o *outputFlags) register(cmd *cobra.Command) {
-	choiceVar(cmd, &o.format, "output", "o", "format", render.Formats()...)
-	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "list every gate and finding")
+	o.registerFor(cmd, "list every gate and finding", render.Formats())
+}
+
+func (o *outputFlags) registerFor(cmd *cobra.Command, verbose string, formats []string) {
+	choiceVar(cmd, &o.format, "output", "o", "format", formats...)
+	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, verbose)
+	cmd.Flags().BoolVar(&o.anonymize, "anonymize", false, "replace names, hosts, addresses and cloud ids by stand-ins")
 }
 
 func (o *outputFlags) write(cmd *cobra.Command, report *analyzer.Report) error {
+	if report.Version = buildVersion(); o.anonymize {
+		anonymize.New().Reports(report)
+	}
+	return render.Write(cmd.OutOrStdout(), o.format, report, o.options())
+}
+
+func (o *outputFlags) options() render.Options {
 	options := terminal()
 	options.Verbose = o.verbose
-	return render.Write(cmd.OutOrStdout(), o.format, report, options)
+	return options
 }
 
 // terminal describes standard output. A pipe gets no colour, and no wrapping unless COLUMNS is set.

@@ -1,0 +1,129 @@
+package anonymize
+
+import (
+	"encoding/json"
+	"flag"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// The properties are checked on the same cases each time, unless -rapid.seed names others.
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func knowing(namespace, name string, texts ...string) *Anonymizer {
+	a := New()
+	a.LearnReport(&analyzer.Report{Clusters: []analyzer.Cluster{{Namespace: namespace, Name: name}}})
+	for _, text := range texts {
+		a.Learn(text)
+	}
+	return a
+}
+
+func TestReplaces(t *testing.T) {
+	for text, want := range map[string]string{
+		"namespaces/team-b-alpha/pods/alpha-us-east-1a.yaml":                                           "namespaces/namespace1-cluster1/pods/cluster1-us-east-1a.yaml",
+		`"ALPHA_rg" in\nalpha and team-b%2Falpha`:                                                      `"cluster1_rg" in\ncluster1 and namespace1%2Fcluster1`,
+		"https://api.alpha.initech.com:6443/healthz of initech":                                        "https://api.cluster1.domain1.example:6443/healthz of domain1",
+		"lookup vault7.dc.initech.weird on 10.0.0.2:53":                                                "lookup host1.host2.domain1.example on 240.1.0.1:53",
+		"a.initech.co.uk and a.initech.com":                                                            "a.domain1.example and a.domain2.example",
+		"nodes/rack4-n2.initech.lan.yaml, etcd-rack4-n2":                                               "nodes/node1.domain1.example.yaml, etcd-node1",
+		"ip-10-0-7-9.ec2.internal has 10.0.7.9 in 10.0.0.0/16, not 10.0.7.4.":                          "ip-240-1-1-1.ec2.internal has 240.1.1.1 in 240.1.0.0/16, not 240.1.1.2.",
+		"[fd12:3456::9]:443 addr:2600:1f18::1: refused 0a:58:0a:80:00:02":                              "[2001:db8::1]:443 addr:2001:db8::2: refused 02:00:00:00:00:01",
+		"::ffff:10.1.2.3 and 10.1.2.3.nip.io":                                                          "::ffff:240.1.1.1 and 240.1.1.1.nip.io",
+		"mail jane.doe+k8s@initech.com.":                                                               "mail user1+user2@domain1.example.",
+		"http://jdoe:***@squid7:3128":                                                                  "http://user1:***@host1:3128",
+		"arn:aws:sts::820196288204:assumed-role/PayrollAdmin/jdoe":                                     "arn:aws:sts::100000000001:assumed-role/resource2/resource1",
+		"arn:aws:iam::820196288204:role/alpha-openshift-ingress":                                       "arn:aws:iam::100000000001:role/cluster1-openshift-ingress",
+		"aws:///us-east-1a/i-037af33d0dbb9f118 in vpc-1a2b3c4d":                                        "aws:///us-east-1a/i-00000000000000001 in vpc-00000001",
+		"zone Z04821463TQ9WXYZABCD":                                                                    "zone Z0000000000000000001",
+		"https://payroll.s3.us-east-1.amazonaws.com/x":                                                 "https://host1.s3.us-east-1.amazonaws.com/x",
+		"/resourceGroups/Payroll/providers/Microsoft.Network/virtualNetworks/backbone/subnets/default": "/resourceGroups/resource1/providers/Microsoft.Network/virtualNetworks/resource2/subnets/default",
+		"quay.io/initech/app:1":                                                                        "quay.io/resource1/app:1",
+		`{"HostedCluster":{"name":"oak","namespace":"shop"}} shop-oak`:                                 `{"HostedCluster":{"name":"cluster2","namespace":"namespace2"}} namespace2-cluster2`,
+		`namespace="clusters-oak" name="oak"`:                                                          `namespace="clusters-cluster2" name="cluster2"`,
+		"  infraID: alpha-x7k2p\n  role: alpha-x7k2p-worker":                                           "  infraID: infra1\n  role: infra1-worker",
+		"db.shop.svc.cluster.local":                                                                    "db.namespace2.svc.cluster.local",
+		"cut at alp… and …pha-us or 10.0.3… sha256:123456789012…":                                      "cut at … and … or … sha256:123456789012…",
+	} {
+		if got := knowing("team-b", "alpha", text).Text(text); got != want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestSpares(t *testing.T) {
+	for _, text := range []string{
+		"apiVersion: cluster.x-k8s.io/v1alpha4", "service.alpha.openshift.io/serving-cert", "alphabet",
+		"spec.platform.aws and metadata.name", "controller.go:353] pods.yaml:14 must-gather.tar.gz",
+		"quay.io/openshift-release-dev/ocp-release:4.21.3-x86_64", "sigs.k8s.io/controller-runtime@v0.19.0/pkg",
+		"image@sha256:1f1f984f88859a9dd475afaf38031741ab0fcad6033749f623585e92f8b95dcb", "cri-o://1f1f984f88859a9dd",
+		"127.0.0.1:6443 169.254.169.254 0.0.0.0/0 [::1]:80", "2026-10-28T21:58:01Z 05:11:03.002970", "5.14.0-427.13.1.el9_4 v1.2.3.4",
+		"https://kube-apiserver:6443 https://ec2.us-east-1.amazonaws.com/ etcd-client.openshift-etcd.svc:2379",
+		"namespaces/openshift-ingress/ namespaces/hypershift/ namespaces/clusters/ namespaces/capa-system/",
+		"failed to create namespace: connection refused", "107374182400 bytes", "std::vector arn:aws:iam::aws:policy", "net.Dial(x) errors.Is",
+	} {
+		if got := knowing("team-b", "alpha", text).Text(text); got != text {
+			t.Errorf("%s\nbecame %s", text, got)
+		}
+	}
+}
+
+func TestUUIDsAgreeBetweenRuns(t *testing.T) {
+	const id = "3ca54726-76ce-4e9f-9895-d5b0bacfe5f8"
+	got := New().Text(id)
+	if got == id || !isUUID.MatchString(got) || New().Text("x "+strings.ToUpper(id)) != "x "+got || New().Text("4"+id[1:]) == got {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestStandInIsNobodysName(t *testing.T) {
+	if got := knowing("clusters", "cluster1").Text("clusters-cluster1"); got != "clusters-cluster2" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestControlPlaneNamespaceStillFollowsFromItsCluster(t *testing.T) {
+	valid := regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
+	rapid.Check(t, func(t *rapid.T) {
+		namespace := rapid.StringMatching(`clusters|q[a-z]{2,5}(-[a-z0-9]{1,4})?`).Draw(t, "namespace")
+		name := rapid.StringMatching(`z[a-z]{3,5}([.-][a-z0-9]{1,4}){0,2}`).Draw(t, "name")
+		home := namespace + "-" + strings.ReplaceAll(name, ".", "-")
+		a := knowing(namespace, name, "namespaces/"+home+"/", "namespace: "+namespace)
+		if got, want := a.Text(home), a.Text(namespace)+"-"+a.Text(name); got != want || !valid.MatchString(got) || strings.Contains(got, name[:4]) {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
+
+func TestJSONStaysValid(t *testing.T) {
+	parts := []string{"alpha", "10.0.0.1", "::", ":", "a1", "@", "initech.com", ".", "-", "…", "\n", `\`, `"`, "<", "%2F", "https://", " ", "namespace=", "é"}
+	rapid.Check(t, func(t *rapid.T) {
+		text, _ := json.Marshal(strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "parts"), ""))
+		if got := knowing("team-b", "alpha", string(text)).Text(string(text)); !json.Valid([]byte(got)) {
+			t.Fatalf("%s became %s", text, got)
+		}
+	})
+}
+
+func TestReportKeepsItsIDs(t *testing.T) {
+	shared := []string{"acme/quota:quota-pool"}
+	report := &analyzer.Report{
+		Bundle: analyzer.Capture{Nodes: []string{"bigiron"}, Subjects: []analyzer.ObjectRef{{Name: "other"}}},
+		Clusters: []analyzer.Cluster{{
+			Name: "quota", Summary: "other is on bigiron", Environment: []analyzer.Fact{{Name: "infrastructure id", Value: "k3x9"}},
+			Gates:    []analyzer.GateResult{{ID: shared[0], Needs: shared}},
+			Findings: []analyzer.Finding{{Rule: "acme/quota", Gates: shared, Evidence: []analyzer.Evidence{{Input: "/home/jane/case 7.tar.gz"}}}},
+		}},
+	}
+	New().Reports(report)
+	c := report.Clusters[0]
+	got := strings.Join([]string{c.Name, c.Summary, c.Environment[0].Value, c.Gates[0].ID, c.Findings[0].Gates[0], c.Findings[0].Rule, c.Findings[0].Evidence[0].Input}, "|")
+	if want := "cluster1|cluster2 is on node1|infra1|acme/quota:cluster1-pool|acme/quota:cluster1-pool|acme/quota|input1.tar.gz"; got != want || !report.Anonymized {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -1,0 +1,106 @@
+package anonymize
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// LearnReport learns the names in a report.
+func (a *Anonymizer) LearnReport(report *analyzer.Report) {
+	for _, c := range report.Clusters {
+		a.offer(candidate{class: cluster, name: c.Name, subject: true, home: c.Namespace})
+	}
+	for _, ref := range report.Bundle.Subjects {
+		a.offer(candidate{class: cluster, name: ref.Name, subject: true, home: ref.Namespace})
+	}
+	for _, name := range report.Bundle.Nodes {
+		a.learn(node, name)
+	}
+	seen := map[string]bool{}
+	walk(reflect.ValueOf(report), "", func(field string, v reflect.Value) {
+		switch thing := v.Interface().(type) {
+		case analyzer.ObjectRef:
+			a.learn(namespace, thing.Namespace)
+			if c, ok := map[string]class{"Node": node, "BareMetalHost": node, "Namespace": namespace}[thing.Kind]; ok {
+				a.learn(c, thing.Name)
+			}
+		case analyzer.Fact:
+			a.Learn(thing.Name + ": " + thing.Value)
+		case string:
+			if !seen[thing] && field != "Input" {
+				seen[thing] = true
+				a.Learn(thing)
+			}
+		}
+	})
+}
+
+// Reports learns from the reports, and then replaces all that it knows in them. The ids of rules, gates and stages stay.
+func (a *Anonymizer) Reports(reports ...*analyzer.Report) {
+	for _, report := range reports {
+		a.LearnReport(report)
+	}
+	done := map[string]string{}
+	replace := func(text string) string {
+		if _, known := done[text]; !known {
+			done[text] = a.Text(text)
+		}
+		return done[text]
+	}
+	for _, report := range reports {
+		report.Anonymized, report.Bundle.Subjects, report.Bundle.Nodes = true, nil, nil
+		// Slices may be shared between findings, and a stand-in must not be replaced again.
+		visited := map[*string]bool{}
+		walk(reflect.ValueOf(report), "", func(field string, v reflect.Value) {
+			text, ok := v.Addr().Interface().(*string)
+			if !ok || visited[text] {
+				return
+			}
+			switch visited[text] = true; field {
+			case "Schema", "Version", "Rule", "Stage", "FirstUnmet", "Kind", "Root":
+			case "ID", "Gate", "Gates", "Needs", "BlockedBy":
+				if gate, scope, found := strings.Cut(*text, ":"); found {
+					*text = gate + ":" + replace(scope)
+				}
+			case "Input":
+				*text = a.Input(*text)
+			default:
+				*text = replace(*text)
+			}
+		})
+	}
+}
+
+var extension = regexp.MustCompile(`(?:\.tar)?\.(?:tar|gz|tgz|xz|zst|zip|json|ya?ml|log|txtar)$`)
+
+// Input replaces a path on the user's own machine, all of which may be telling.
+func (a *Anonymizer) Input(path string) string {
+	if path == "" || path == "-" {
+		return path
+	}
+	return a.standIn(input, path) + extension.FindString(path)
+}
+
+// walk visits every struct and string, with the name of the field that holds it. So no new field can be forgotten.
+func walk(v reflect.Value, field string, visit func(field string, v reflect.Value)) {
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		visit(field, v)
+	case kind == reflect.Pointer && !v.IsNil():
+		walk(v.Elem(), field, visit)
+	case kind == reflect.Slice:
+		for i := range v.Len() {
+			walk(v.Index(i), field, visit)
+		}
+	case kind == reflect.Struct:
+		visit(field, v)
+		for i := range v.NumField() {
+			if v.Field(i).CanSet() {
+				walk(v.Field(i), v.Type().Field(i).Name, visit)
+			}
+		}
+	}
+}
