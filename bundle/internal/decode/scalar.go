@@ -166,6 +166,9 @@ func (b *block) literal(header string, indent int) bool {
 	if header != "" && header != "-" && header != "+" {
 		return false
 	}
+	if !strings.HasSuffix(b.rest, "\n") {
+		return false // how a last line with no end is kept is the library's to say
+	}
 	b.advance()
 	if b.indent <= indent || b.indent < margin || b.text == "" || b.text[0] == '\t' {
 		return false
