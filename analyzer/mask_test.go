@@ -68,20 +68,20 @@ func TestMaskerRemembersSkippedLines(t *testing.T) {
 
 func TestMaskJSON(t *testing.T) {
 	for text, want := range map[string]string{
-		` {"env": [{"value": "x", "name": "DB_PASSWORD"}, {"name": "HOME", "value": "/"}]}`: ` {"env": [{"value": "***", "name": "DB_PASSWORD"}, {"name": "HOME", "value": "/"}]}`,
-		`{"last":"{\"name\":\"TOKEN\",\"value\":\"x\"}\n"}`:                                 `{"last":"{\"name\":\"TOKEN\",\"value\":\"***\"}\n"}`,
-		`{"data":{"config.json":"{\"auths\":{\"r\":{\"auth\":\"x\"}}}","tls.key":"x"}}`:     `{"data":{"config.json":"{\"auths\":{\"r\":{\"auth\":\"***\"}}}","tls.key":"***"}}`,
-		`{"objects":[{"data":{"a":"x","b":""},"kind":"Secret"}]}`:                           `{"objects":[{"data":{"a":"***","b":""},"kind":"Secret"}]}`,
-		`{"contents":{"source":"data:,x"},"path":"/var/lib/kubelet/config.json"}`:           `{"contents":{"source":"***"},"path":"/var/lib/kubelet/config.json"}`,
-		`{"source":"data:;base64,eDp5","password":1234}`:                                    `{"source":"data:;base64,***","password":"***"}`,
-		`{"args":["--password","x","--token","--v","2"]}`:                                   `{"args":["--password","***","--token","--v","2"]}`,
-		`{"name":"AWS_WEB_IDENTITY_TOKEN_FILE","value":"/var/run/secrets/token"}`:           "",
-		`{"pullSecret":{"name":"p"},"automountToken":true,"ignition-token":"true"}`:         "",
+		`{"env": [{"value": "x", "name": "DB_PASSWORD"}, {"name": "HOME", "value": "/"}]}`: `{"env": [{"value": "***", "name": "DB_PASSWORD"}, {"name": "HOME", "value": "/"}]}`,
+		`{"last":"{\"name\":\"TOKEN\",\"value\":\"x\"}\n"}`:                                `{"last":"{\"name\":\"TOKEN\",\"value\":\"***\"}\n"}`,
+		`{"data":{"config.json":"{\"auths\":{\"r\":{\"auth\":\"x\"}}}","tls.key":"x"}}`:    `{"data":{"config.json":"{\"auths\":{\"r\":{\"auth\":\"***\"}}}","tls.key":"***"}}`,
+		`{"objects":[{"data":{"a":"x","b":""},"kind":"Secret"}]}`:                          `{"objects":[{"data":{"a":"***","b":""},"kind":"Secret"}]}`,
+		`{"contents":{"source":"data:,x"},"path":"/var/lib/kubelet/config.json"}`:          `{"contents":{"source":"***"},"path":"/var/lib/kubelet/config.json"}`,
+		`{"source":"data:;base64,eDp5","password":1234}`:                                   `{"source":"data:;base64,***","password":"***"}`,
+		`{"args":["--password","x","--token","--v","2"]}`:                                  `{"args":["--password","***","--token","--v","2"]}`,
+		`{"name":"AWS_WEB_IDENTITY_TOKEN_FILE","value":"/var/run/secrets/token"}`:          "",
+		`{"pullSecret":{"name":"p"},"automountToken":true,"ignition-token":"true"}`:        "",
 	} {
 		if want == "" {
 			want = text
 		}
-		if got := analyzer.MaskJSON(text); got != want {
+		if got := analyzer.MaskJSON("\n " + text); got != "\n "+want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,9 +15,6 @@ import (
 
 // TestOfferedCommandsRun pastes the commands of each finding into a shell, and wants each to show what the finding is about.
 func TestOfferedCommandsRun(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("needs a POSIX shell")
-	}
 	own, _ := filepath.Glob(filepath.Join("testdata", "browse", "*.txtar"))
 	shared, _ := filepath.Glob(filepath.Join("..", "..", "..", "shared", "bundles", "[clp]*", "*"))
 	// One of each form is enough for the large bundles.
@@ -30,12 +28,8 @@ func TestOfferedCommandsRun(t *testing.T) {
 					continue
 				}
 				tried[form] = true
-				shell := exec.CommandContext(t.Context(), "sh", "-c", command)
-				var stdout, stderr bytes.Buffer
-				shell.Env, shell.Stdout, shell.Stderr = append(os.Environ(), "BUNDLE="+input), &stdout, &stderr
-				err := shell.Run()
-				if shown := words[1] == "logs" || strings.Contains(stdout.String(), finding.Object.Name); err != nil || stdout.Len() == 0 || !shown {
-					t.Errorf("BUNDLE=%s; %s: %v, with %d bytes of output\n%s", input, command, err, stdout.Len(), &stderr)
+				if shown := paste(t, input, command); words[1] != "logs" && !strings.Contains(shown, finding.Object.Name) {
+					t.Errorf("BUNDLE=%s; %s: does not show %s", input, command, finding.Object.Name)
 				}
 			}
 		}
@@ -43,6 +37,35 @@ func TestOfferedCommandsRun(t *testing.T) {
 	if len(tried) < 4 {
 		t.Errorf("the reports offered only %d forms of command", len(tried))
 	}
+}
+
+func TestTheManualsHabitsRun(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join("..", "..", "docs", "browsing.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	habits := regexp.MustCompile("`(firstgate \\w+ \"\\$BUNDLE\"[^`]*)`").FindAllStringSubmatch(string(manual), -1)
+	if len(habits) == 0 {
+		t.Fatal("the manual shows no command")
+	}
+	for _, habit := range habits {
+		paste(t, filepath.Join("testdata", "browse", "dump.txtar"), habit[1])
+	}
+}
+
+// paste runs a line in a shell, and wants it to succeed and to print something.
+func paste(t *testing.T, input, command string) string {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs a POSIX shell")
+	}
+	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
+	var stdout, stderr strings.Builder
+	shell.Env, shell.Stdout, shell.Stderr = append(os.Environ(), "BUNDLE="+input), &stdout, &stderr
+	if err := shell.Run(); err != nil || stdout.Len() == 0 {
+		t.Errorf("BUNDLE=%s; %s: %v, with %d bytes of output\n%s", input, command, err, stdout.Len(), &stderr)
+	}
+	return stdout.String()
 }
 
 func findingsOf(t *testing.T, input string) (findings []analyzer.Finding) {

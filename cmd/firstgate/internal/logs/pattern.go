@@ -80,8 +80,8 @@ func (p *Pattern) matches(line []byte, scratch *[]byte) bool {
 	}
 	searched := line
 	if p.fold {
-		searched = append((*scratch)[:0], line...)
-		*scratch = searched
+		*scratch = append((*scratch)[:0], line...)
+		searched = *scratch
 		for i, b := range searched {
 			if b >= utf8.RuneSelf {
 				return p.expression.Match(line) // the Kelvin sign folds to k

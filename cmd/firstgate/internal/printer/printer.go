@@ -105,7 +105,7 @@ func (p *Printer) Print(w io.Writer, listing Listing) error {
 	case "jsonpath":
 		// The library's own errors quote the whole object.
 		if err = p.template.Execute(&out, document(rows, listing.Single)); err != nil {
-			err = fmt.Errorf("--output %s: %.200s", p.Output, err)
+			err = fmt.Errorf("--output %s: %.200s", p.Output, err.Error())
 		}
 	default:
 		p.tables(&out, rows, listing)

@@ -164,7 +164,7 @@ func (d *drawing) write(out *strings.Builder) {
 	if d.root.onPath {
 		heading += "; > marks the way to why"
 	}
-	out.WriteString(ansi.Wrap(heading+".", d.Width, "") + "\n\n")
+	out.WriteString(wrap(heading+".", d.Width) + "\n\n")
 	column := 0
 	for _, l := range d.lines {
 		column = max(column, ansi.StringWidth(l.lead+l.name))
@@ -176,7 +176,7 @@ func (d *drawing) write(out *strings.Builder) {
 			if d.Width > 0 {
 				room = max(20, d.Width-ansi.StringWidth(l.lead))
 			}
-			for text := range strings.SplitSeq(ansi.Wrap(l.remark, room, ""), "\n") {
+			for text := range strings.SplitSeq(wrap(l.remark, room), "\n") {
 				out.WriteString(l.lead + text + "\n")
 			}
 			continue
@@ -191,4 +191,10 @@ func (d *drawing) write(out *strings.Builder) {
 		}
 		out.WriteString(text + "\n")
 	}
+}
+
+// wrap keeps a name whole where it fits a line. The library would break it at any plain hyphen.
+func wrap(text string, width int) string {
+	const unbreakable = "\u2011"
+	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(text, "-", unbreakable), width, ""), unbreakable, "-")
 }

@@ -68,13 +68,12 @@ func (t *builder) worstCondition(o *bundle.Object) (worst health) {
 		default:
 			continue
 		}
-		// At one level a lasting error goes first, and then a particular condition before the one that sums it up.
-		rank := 4 * int(own)
-		if severity == analyzer.Lasting {
-			rank += 2
-		}
-		if !overall {
-			rank++
+		// At one level a lasting error goes first, then one that gives a reason, then one that is no summary of others.
+		rank := int(own)
+		for _, first := range []bool{severity == analyzer.Lasting, c.Reason != "AsExpected", !overall} {
+			if rank *= 2; first {
+				rank++
+			}
 		}
 		if rank > worstRank {
 			worst, worstRank = ofCondition(own, c), rank
@@ -103,6 +102,8 @@ func summarize(o *bundle.Object) (h health, ok bool) {
 		return ofPod(o), true
 	case "Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps", "MachineSet.cluster.x-k8s.io":
 		return counted("status.readyReplicas", "spec.replicas"), true
+	case "NodePool.hypershift.openshift.io":
+		return counted("status.replicas", "spec.replicas"), o.Get("spec.replicas").Exists()
 	case "MachineConfigPool.machineconfiguration.openshift.io":
 		return counted("status.readyMachineCount", "status.machineCount"), true
 	case "DaemonSet.apps":
