@@ -34,13 +34,14 @@ var (
 
 // names are what belongs to one cluster alone, and the stems of the names that all clusters have.
 type names struct {
+	cluster    string
 	own, stems []string
 	// nouns come before a name in a sentence.
 	nouns []string
 }
 
 func namesOf(c *analyzer.Cluster, lead *analyzer.Finding) names {
-	n := names{own: []string{c.Name, c.Namespace}, nouns: []string{"cluster", "namespace", "pool", "machine", "node", strings.ToLower(c.Kind)}}
+	n := names{cluster: c.Name, own: []string{c.Name, c.Namespace}, nouns: []string{"cluster", "namespace", "pool", "machine", "node", strings.ToLower(c.Kind)}}
 	var objects []analyzer.ObjectRef
 	if lead != nil {
 		objects = append(slices.Clone(lead.Siblings), lead.Object)
@@ -91,7 +92,8 @@ func (n names) generalWord(word string, quoted, afterNoun bool) string {
 	switch {
 	case term.MatchString(word), code.MatchString(word) && !calendar.MatchString(word):
 		return word
-	case slices.Contains(n.stems, stem) && !strings.ContainsAny(stem, "0123456789.") && !slices.ContainsFunc(n.own, func(name string) bool { return len(name) > 3 && ours(name) }):
+	// A workload can be named after its cluster. A short name, such as "etcd", is more likely there by chance.
+	case slices.Contains(n.stems, stem) && !strings.ContainsAny(stem, "0123456789.") && (len(n.cluster) < 5 || !ours(n.cluster)):
 		return stem
 	case quoted, stem != word, slices.ContainsFunc(n.own, ours), strings.ContainsAny(word, "0123456789.:/@="), calendar.MatchString(word):
 		return blank
