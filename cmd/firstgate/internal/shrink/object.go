@@ -59,9 +59,10 @@ func holdsAny(value gjson.Result, texts []string) (found bool) {
 var (
 	// bookkeeping repeats the rest of an object.
 	bookkeeping = []string{"managedFields", "kubectl.kubernetes.io/last-applied-configuration"}
-	// identity stays in every object, and labels in every entry of a list.
-	identity = []string{".apiVersion", ".kind", ".metadata", ".metadata.name", ".metadata.namespace", ".metadata.creationTimestamp"}
-	labels   = []string{"type", "status", "reason", "kind", "name"}
+	// identity stays in every object (its end is an event's), and labels in every entry of a list.
+	identity = []string{".apiVersion", ".kind", ".metadata", ".metadata.name", ".metadata.namespace", ".metadata.creationTimestamp",
+		".type", ".count", ".lastTimestamp"}
+	labels = []string{"type", "status", "reason", "kind", "name", "lastTransitionTime"}
 )
 
 func (o *object) mask() {
