@@ -193,8 +193,18 @@ func (d *drawing) write(out *strings.Builder) {
 	}
 }
 
-// wrap keeps a name whole where it fits a line. The library would break it at any plain hyphen.
+// wrap breaks at spaces, and inside a word only where that is longer than a line. ansi.Wrap would break names at hyphens.
 func wrap(text string, width int) string {
-	const unbreakable = "\u2011"
-	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(text, "-", unbreakable), width, ""), unbreakable, "-")
+	if width <= 0 {
+		return text
+	}
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, strings.Split(ansi.Hardwrap(word, width, false), "\n")...)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
