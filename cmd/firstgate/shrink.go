@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +17,9 @@ import (
 func init() { commands = append(commands, newShrink) }
 
 type shrinkFlags struct {
-	engine engineFlags
-	keep   []string
+	engine    engineFlags
+	keep      []string
+	anonymize bool
 }
 
 func newShrink() *cobra.Command {
@@ -40,6 +40,7 @@ matter, so name it with --keep if you mean to write a rule for it.`,
 	}
 	s.engine.registerSelection(cmd)
 	cmd.Flags().StringArrayVar(&s.keep, "keep", nil, "keep the log lines and fields that hold this `text` (repeatable)")
+	cmd.Flags().BoolVar(&s.anonymize, "anonymize", false, "replace names, hosts, addresses and cloud ids by stand-ins")
 	return cmd
 }
 
@@ -52,11 +53,8 @@ func (s *shrinkFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	for _, text := range c.Unkept {
-		cmd.PrintErrf("firstgate: --keep %q matches no log line, and no field of a kind that a pack reads\n", text)
-	}
-	if len(c.Drift) > 0 {
-		cmd.PrintErrln("firstgate: the case has the same causes, but another status for", strings.Join(c.Drift, ", "))
+	for _, warning := range c.Warnings {
+		cmd.PrintErrln("firstgate:", warning)
 	}
 	header, err := corpus.Header(c.Report, c.At)
 	if err != nil {
@@ -71,7 +69,7 @@ func (s *shrinkFlags) read(cmd *cobra.Command, inputs []string) (job shrink.Job,
 	if slices.Contains(s.keep, "") {
 		return job, errors.New("--keep needs a text")
 	}
-	job = shrink.Job{At: s.engine.options.At, Keep: s.keep, Partial: s.engine.cluster != ""}
+	job = shrink.Job{At: s.engine.options.At, Keep: s.keep, Anonymize: s.anonymize, Partial: s.engine.cluster != ""}
 	if job.Analyzer, err = s.engine.analyzer(); err != nil {
 		return job, err
 	}

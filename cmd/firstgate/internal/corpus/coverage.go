@@ -12,6 +12,8 @@ import (
 // Coverage says which rules and gates a corpus exercises.
 type Coverage struct {
 	Rules, Gates int
+	// ByExamples counts the signatures that only their own lines exercise.
+	ByExamples int
 	// IdleRules have a finding in no case. IdleGates have not been seen both passed and otherwise.
 	IdleRules, IdleGates []string
 }
@@ -40,7 +42,11 @@ func Cover(entries []analyzer.Entry, results []*Result) (c Coverage) {
 	for _, e := range entries {
 		switch e.Class {
 		case "rule", "signature":
-			if c.Rules++; !found[e.ID] && (len(e.Fires) == 0 || len(e.Spares) == 0) {
+			switch c.Rules++; {
+			case found[e.ID]:
+			case len(e.Fires) > 0 && len(e.Spares) > 0:
+				c.ByExamples++
+			default:
 				c.IdleRules = append(c.IdleRules, e.ID)
 			}
 		case "gate":
@@ -73,13 +79,19 @@ func (c Coverage) idle() (lines []string) {
 
 // Write prints the figure for some packs, and with names what they lack.
 func (c Coverage) Write(w io.Writer, packs string, names bool) error {
-	text := fmt.Sprintf("Coverage of %s: %d of %d rules, %d of %d gates", packs, c.Rules-len(c.IdleRules), c.Rules, c.Gates-len(c.IdleGates), c.Gates)
+	text := fmt.Sprintf("Coverage of %s: %d of %d rules", packs, c.Rules-len(c.IdleRules), c.Rules)
+	if c.ByExamples > 0 {
+		text += fmt.Sprintf(" (%d by their examples)", c.ByExamples)
+	}
+	if c.Gates > 0 {
+		text += fmt.Sprintf(", %d of %d gates", c.Gates-len(c.IdleGates), c.Gates)
+	}
 	switch {
 	case c.Full():
 	case names:
 		text += "\n  " + strings.Join(c.idle(), "\n  ")
 	default:
-		text += " (--coverage names the rest)"
+		text += "; --coverage names the rest"
 	}
 	_, err := fmt.Fprintln(w, text)
 	return err

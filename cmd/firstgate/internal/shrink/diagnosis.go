@@ -9,34 +9,55 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 )
 
+func same(a, b analyzer.Cluster) bool {
+	return a.Kind == b.Kind && a.Namespace == b.Namespace && a.Name == b.Name
+}
+
+// pickSubjects narrows a report of many subjects to a few with different diagnoses, the worst first, and names the others.
+func (j *Job) pickSubjects() (left []string) {
+	const most, named = 4, 3
+	if len(j.Report.Clusters) <= most {
+		return nil
+	}
+	narrowed, seen := *j.Report, map[string]bool{}
+	narrowed.Clusters = slices.DeleteFunc(slices.Clone(narrowed.Clusters), func(c analyzer.Cluster) bool {
+		likeness := c.Kind + string(c.Verdict) + c.FirstUnmet
+		if lead := c.Lead(); lead != nil {
+			likeness += lead.Rule
+		}
+		if seen[likeness] || len(seen) == most {
+			left = append(left, c.Name)
+			return true
+		}
+		seen[likeness] = true
+		return false
+	})
+	if j.Report, j.Partial = &narrowed, true; len(left) > named+1 {
+		left = append(left[:named], fmt.Sprintf("and %d more", len(left)-named))
+	}
+	return left
+}
+
 // subjectsOf keeps the subjects that the job is about.
 func (j *Job) subjectsOf(report *analyzer.Report) *analyzer.Report {
 	narrowed := *report
 	narrowed.Clusters = slices.DeleteFunc(slices.Clone(report.Clusters), func(c analyzer.Cluster) bool {
-		return j.Partial && !slices.ContainsFunc(j.Report.Clusters, func(wanted analyzer.Cluster) bool {
-			return c.Kind == wanted.Kind && c.Namespace == wanted.Namespace && c.Name == wanted.Name
-		})
+		return j.Partial && !slices.ContainsFunc(j.Report.Clusters, func(wanted analyzer.Cluster) bool { return same(c, wanted) })
 	})
 	return &narrowed
 }
 
-// essence is what a case promises: verdicts, first unmet stages and causes. Without names, it is the same after anonymizing.
-func essence(report *analyzer.Report, names bool) string {
-	name := func(text string) string {
-		if names {
-			return "/" + text
-		}
-		return ""
-	}
+// essence is what a case promises: verdicts, first unmet stages and causes.
+func essence(report *analyzer.Report) string {
 	var subjects []string
 	for _, c := range report.Clusters {
 		var causes []string
 		for _, f := range c.Findings {
 			if f.Role == analyzer.Cause {
-				causes = append(causes, f.Rule+" "+f.Object.Kind+name(f.Object.Name))
+				causes = append(causes, f.Rule+" "+f.Object.Kind+"/"+f.Object.Name)
 			}
 		}
-		subjects = append(subjects, fmt.Sprintf("  %s%s: %s %s %v\n", c.Kind, name(c.Name), c.Verdict, c.FirstUnmet, causes))
+		subjects = append(subjects, fmt.Sprintf("  %s/%s: %s %s %v\n", c.Kind, c.Name, c.Verdict, c.FirstUnmet, causes))
 	}
 	slices.Sort(subjects)
 	return strings.Join(subjects, "")
@@ -46,7 +67,7 @@ func essence(report *analyzer.Report, names bool) string {
 // right for the same reason, and the gates and gaps, so that what was not collected does not come to look absent, or the reverse.
 func diagnosis(report *analyzer.Report) string {
 	var text strings.Builder
-	text.WriteString(essence(report, true))
+	text.WriteString(essence(report))
 	for _, c := range report.Clusters {
 		fmt.Fprintln(&text, c.Summary, c.RestsOnPatience, c.Missing, gateStatuses(&c))
 		lead := c.Lead()
@@ -81,8 +102,12 @@ func gateStatuses(c *analyzer.Cluster) map[string][]analyzer.Status {
 
 // drift lists the gates that differ between two reports with the same subjects.
 func drift(before, after *analyzer.Report) (gates []string) {
-	for i := range before.Clusters {
-		was, is := gateStatuses(&before.Clusters[i]), gateStatuses(&after.Clusters[i])
+	for _, c := range before.Clusters {
+		i := slices.IndexFunc(after.Clusters, func(other analyzer.Cluster) bool { return same(c, other) })
+		if i < 0 {
+			continue
+		}
+		was, is := gateStatuses(&c), gateStatuses(&after.Clusters[i])
 		for _, id := range slices.Sorted(maps.Keys(was)) {
 			if !slices.Equal(was[id], is[id]) {
 				gates = append(gates, id)

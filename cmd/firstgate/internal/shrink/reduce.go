@@ -12,6 +12,10 @@ type unit []*part
 
 // try takes units out, and puts them back unless the diagnosis holds.
 func (s *shrinker) try(units []unit) bool {
+	if s.left <= 0 {
+		s.spent = true
+		return false
+	}
 	set := func(gone bool) {
 		for _, p := range slices.Concat(units...) {
 			p.gone, p.file.text = gone, nil
@@ -48,6 +52,36 @@ func (s *shrinker) reduceGroups(groups [][]unit) {
 			s.reduce(group, true)
 		}
 	}
+}
+
+// dropNamespaces is a coarse first cut: the namespaces in which the report names nothing, and the files that hold nothing.
+func (s *shrinker) dropNamespaces() {
+	const shells = "(files)"
+	parts, named := map[string]unit{}, map[string]bool{}
+	for _, f := range s.model.all {
+		home := shells
+		for _, l := range f.logs {
+			if home = l.source.Graph().Root() + "/" + l.source.Namespace; !l.pinned {
+				parts[home] = append(parts[home], &l.part)
+			}
+		}
+		for _, o := range f.objects {
+			if home = o.source.Graph().Root() + "/" + o.source.Namespace; !o.pinned {
+				parts[home] = append(parts[home], &o.part)
+			}
+			named[home] = named[home] || o.named
+		}
+		if f.shell != nil {
+			parts[home] = append(parts[home], f.shell)
+		}
+	}
+	var units []unit
+	for _, home := range slices.Sorted(maps.Keys(parts)) {
+		if !named[home] {
+			units = append(units, parts[home])
+		}
+	}
+	s.reduce(units, false)
 }
 
 // dropParts takes out objects, logs and empty files. What the report does not name is tried first.

@@ -8,11 +8,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/anonymize"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
 )
@@ -30,7 +30,8 @@ type Job struct {
 	// At is the time as of which Report was made, where that is not the capture time.
 	At time.Time
 	// Keep holds texts whose log lines and fields stay, whether they matter or not.
-	Keep []string
+	Keep      []string
+	Anonymize bool
 }
 
 // keepPattern is the id of the log lines that Job.Keep selects. No signature can have it.
@@ -52,10 +53,8 @@ type Case struct {
 	At time.Time
 	// Report is the diagnosis of Files.
 	Report *analyzer.Report
-	// Drift names the gates whose status the case could not keep.
-	Drift []string
-	// Unkept are the texts of Job.Keep that the bundle does not hold.
-	Unkept []string
+	// Warnings say where the case is less than what was asked for.
+	Warnings []string
 }
 
 // shrinker holds the state of one Shrink.
@@ -65,10 +64,20 @@ type shrinker struct {
 	model *model
 	// wanted is the diagnosis that every step must keep.
 	wanted string
+	// left is how many bytes the present step may still analyze, and spent is set once a step has run out.
+	left  int
+	spent bool
 }
+
+// budget bounds each step. It counts bytes, since a bound on time would give another case on another machine.
+const budget = 300 << 20
 
 // Shrink returns a case with the job's verdicts, first unmet stages and causes, or an error if it cannot make one.
 func Shrink(ctx context.Context, job Job) (*Case, error) {
+	c := &Case{}
+	if left := job.pickSubjects(); len(left) > 0 {
+		c.warn("the case leaves out %s; --cluster picks one", strings.Join(left, ", "))
+	}
 	s := &shrinker{Job: job, ctx: ctx, model: newModel(job)}
 	// A case that needs no flag is the better one, so try whether its timestamp file can stand for --at.
 	if !job.At.IsZero() {
@@ -79,22 +88,61 @@ func Shrink(ctx context.Context, job Job) (*Case, error) {
 	if err := s.anchor("once it is written as text"); err != nil {
 		return nil, err
 	}
-	s.dropParts()
+	s.run(s.dropNamespaces, s.dropParts)
 	s.model.mask()
 	if err := s.anchor("once its secrets are masked"); err != nil {
 		return nil, err
 	}
-	s.dropLines()
-	s.dropFields()
-	s.dropParts()
-	s.dropFolders()
+	if s.run(s.dropLines, s.dropFields, s.dropParts, s.dropFolders); s.spent {
+		c.warn("shrinking stopped early, so the case is larger than it need be")
+	}
 	s.model.finish()
-	c := &Case{Files: s.model.files(), At: s.At}
+	c.Files, c.At = s.model.files(), s.At
 	text := string(c.Files.Txtar(""))
-	c.Unkept = slices.DeleteFunc(slices.Clone(job.Keep), func(kept string) bool {
-		return strings.Contains(text, kept) || strings.Contains(text, strings.ReplaceAll(kept, `"`, `\"`))
-	})
-	return c, c.Check(ctx, job)
+	for _, kept := range job.Keep {
+		if !strings.Contains(text, kept) && !strings.Contains(text, strings.ReplaceAll(kept, `"`, `\"`)) {
+			c.warn("--keep %q matches no log line, and no field of a kind that a pack reads", kept)
+		}
+	}
+	if job.Anonymize {
+		c.Files = s.anonymized(c.Files)
+	}
+	return c, s.check(c)
+}
+
+func (c *Case) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (s *shrinker) run(steps ...func()) {
+	for _, step := range steps {
+		s.left = budget
+		step()
+	}
+}
+
+// anonymized also rewrites the job's report, so that the two can still be compared.
+func (s *shrinker) anonymized(files fixture.Files) fixture.Files {
+	names := anonymize.New()
+	names.LearnReport(s.Report)
+	// A name may have stood under its key only in a field that is gone.
+	for _, f := range s.model.all {
+		for _, o := range f.objects {
+			if !o.gone {
+				names.Learn(o.json)
+			}
+		}
+	}
+	for _, path := range files.Paths() {
+		names.Learn(path)
+		names.Learn(files[path].Text)
+	}
+	renamed := fixture.Files{}
+	for _, path := range files.Paths() {
+		renamed.Put(names.Text(path), names.Text(files[path].Text))
+	}
+	names.Reports(s.Report)
+	return renamed
 }
 
 // anchor makes the model's present diagnosis the one to keep, provided that it is the original's.
@@ -104,7 +152,7 @@ func (s *shrinker) anchor(when string) error {
 		return err
 	}
 	report = s.subjectsOf(report)
-	if got, want := essence(report, true), essence(s.Report, true); got != want {
+	if got, want := essence(report), essence(s.Report); got != want {
 		return fmt.Errorf("the bundle cannot be shrunk: %s, its diagnosis changes from\n%s to\n%s", when, want, got)
 	}
 	s.wanted = diagnosis(report)
@@ -113,7 +161,13 @@ func (s *shrinker) anchor(when string) error {
 
 // holds reports whether the model still gives the wanted diagnosis.
 func (s *shrinker) holds() bool {
-	report, err := s.analyze(s.ctx, s.model.files(), s.At)
+	// Each file costs about as much as this many bytes more.
+	const overhead = 1000
+	files := s.model.files()
+	for _, f := range files {
+		s.left -= len(f.Text) + overhead
+	}
+	report, err := s.analyze(s.ctx, files, s.At)
 	return err == nil && diagnosis(s.subjectsOf(report)) == s.wanted
 }
 
@@ -125,25 +179,21 @@ func (j *Job) analyze(ctx context.Context, files fixture.Files, at time.Time) (*
 	return j.Analyzer.Analyze(b, analyzer.Options{At: at}), nil
 }
 
-// Check analyzes the case as a user would, from its txtar text, and compares the result with the job's.
-func (c *Case) Check(ctx context.Context, job Job) (err error) {
-	if c.Report, err = job.analyzeText(ctx, c); err != nil {
+// check analyzes the case as a user would, from its txtar text, and compares the result with the job's.
+func (s *shrinker) check(c *Case) error {
+	options := s.Analyzer.Wants()
+	options.Stdin = bytes.NewReader(c.Files.Txtar(""))
+	b, err := bundle.Open(s.ctx, []string{"-"}, options)
+	if err != nil {
 		return err
 	}
-	report := job.subjectsOf(c.Report)
-	if got, want := essence(report, true), essence(job.Report, true); got != want {
+	c.Report = s.Analyzer.Analyze(b, analyzer.Options{At: c.At})
+	report := s.subjectsOf(c.Report)
+	if got, want := essence(report), essence(s.Report); got != want {
 		return fmt.Errorf("the shrunk case does not give the same diagnosis, which is a defect in firstgate:\n%s became\n%s", want, got)
 	}
-	c.Drift = drift(job.Report, report)
-	return nil
-}
-
-func (j *Job) analyzeText(ctx context.Context, c *Case) (*analyzer.Report, error) {
-	options := j.Analyzer.Wants()
-	options.Stdin = bytes.NewReader(c.Files.Txtar(""))
-	b, err := bundle.Open(ctx, []string{"-"}, options)
-	if err != nil {
-		return nil, err
+	if gates := drift(s.Report, report); len(gates) > 0 {
+		c.warn("the case has the same causes, but another status for %s", strings.Join(gates, ", "))
 	}
-	return j.Analyzer.Analyze(b, analyzer.Options{At: c.At}), nil
+	return nil
 }
