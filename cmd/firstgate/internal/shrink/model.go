@@ -177,7 +177,7 @@ func (m *model) files() fixture.Files {
 }
 
 // unreadable stands for what was cut short or garbled in the original, which is never copied.
-const unreadable = "---\napiVersion: v1\nkind: List\nitems: [this part of the original could not be read\n"
+const unreadable = "---\napiVersion: firstgate/v1\nkind: Loss\nmetadata: {name: unreadable}\n---\nitems: [this part of the original could not be read\n"
 
 func (f *file) render(final bool) (text string) {
 	objects := slices.DeleteFunc(slices.Clone(f.objects), func(o *object) bool { return o.gone })

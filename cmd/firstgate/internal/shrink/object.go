@@ -40,7 +40,8 @@ func newObject(source *bundle.Object, f *file, cited cited, keep []string) *obje
 	ref := analyzer.ObjectRef{Root: source.Graph().Root(), Group: source.Kind.Group, Kind: source.Kind.Name, Namespace: source.Namespace, Name: source.Name}
 	o := &object{part: part{file: f}, source: source, named: cited.named[ref], atFault: cited.atFault[ref], keep: keep}
 	// One value to a line, since the engine tells two pieces of evidence apart by their lines.
-	o.json = gjson.Get(source.JSON(), `@pretty:{"indent":"","width":1}`).Raw
+	// Indented lines spare the loader its search for a terminal's text around the data.
+	o.json = gjson.Get(source.JSON(), `@pretty:{"indent":" ","width":1}`).Raw
 	o.pinned = len(keep) > 0 && holdsAny(gjson.Parse(o.json), keep)
 	return o
 }
@@ -119,7 +120,7 @@ func (f *field) appendJSON(out []byte) []byte {
 	out = append(out, brackets[0])
 	for i, child := range f.left() {
 		if i > 0 {
-			out = append(out, ",\n"...)
+			out = append(out, ",\n "...)
 		}
 		if f.value.IsObject() {
 			out = append(gjson.AppendJSONString(out, child.key), ':')
@@ -178,7 +179,7 @@ func renderObjects(objects []*object, single, asYAML bool) string {
 	if single {
 		return items[0] + "\n"
 	}
-	return "{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n" + strings.Join(items, ",\n") + "]}\n"
+	return "{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n " + strings.Join(items, ",\n ") + "]}\n"
 }
 
 func (o *object) tree() *field {
