@@ -1,6 +1,9 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build test lint
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+BUNDLES ?= ../shared/bundles
+
+.PHONY: build test lint bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/firstgate ./cmd/firstgate
@@ -12,3 +15,10 @@ lint:
 	go build ./...
 	go vet ./...
 	$(GOLANGCI_LINT) run
+
+bench: build
+	go run ./cmd/firstgate/internal/bench -bundles $(BUNDLES)
+
+dist:
+	rm -rf dist
+	go run ./cmd/firstgate/internal/release -version $(VERSION) -time $(shell git log -1 --format=%ct 2>/dev/null || echo 0)

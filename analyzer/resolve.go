@@ -76,7 +76,8 @@ func within(inner, outer string) bool {
 // proveNeeds passes the one-time steps behind a gate that has passed.
 func (g *Gate) proveNeeds(witness *Gate, proven map[*Gate]bool) {
 	for _, need := range g.needs {
-		if proven[need] {
+		// One machine that has joined proves nothing about its siblings, nor does a gate about all of them.
+		if proven[need] || !within(witness.scope, need.scope) {
 			continue
 		}
 		proven[need] = true

@@ -53,6 +53,7 @@ func newRoot() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	nameAsPlugin(root)
 	return root
 }
 

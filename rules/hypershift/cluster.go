@@ -33,6 +33,7 @@ type cluster struct {
 	// home is the control plane's namespace, and operatorHome the HyperShift operator's.
 	home, operatorHome string
 	pools              []*pool
+	ready              []readyNode
 	pause              *analyzer.Fault
 }
 

@@ -109,6 +109,25 @@ func (k *cluster) operand(p component, message string) *analyzer.Fault {
 	return k.worst(faults...)
 }
 
+// afterOpenShiftAPI are the components that wait for openshift-apiserver, and so for kube-apiserver.
+var afterOpenShiftAPI = []string{
+	"cluster-version-operator", "openshift-controller-manager", "openshift-route-controller-manager", "cluster-policy-controller",
+	"cluster-network-operator", "dns-operator", "oauth-openshift", "openshift-oauth-apiserver", "ingress-operator",
+	"cluster-image-registry-operator", "cluster-node-tuning-operator", "cluster-storage-operator", "csi-snapshot-controller-operator",
+	"cloud-credential-operator", "redhat-operators-catalog", "certified-operators-catalog", "community-operators-catalog",
+}
+
+// followed returns what a component has waited for, which it no longer says once it has rolled out. It serves the timeline alone.
+func followed(name string) []string {
+	switch {
+	case slices.Contains(afterOpenShiftAPI, name):
+		return []string{"openshift-apiserver"}
+	case name == "router", name == "ignition-server-proxy":
+		return []string{"ignition-server"}
+	}
+	return nil
+}
+
 // needOf names the gates that stand for a component.
 func needOf(name string) []string {
 	switch {
@@ -132,7 +151,7 @@ func needsOf(names ...string) (needs []string) {
 // settle gives a gate the state of a component.
 func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
 	if f == nil {
-		g.Pass(p.changed())
+		g.Needs(needsOf(followed(p.name)...)...).Pass(p.changed())
 		return
 	}
 	g.Began(p.workload.Created()).Needs(needsOf(p.dependencies()...)...).Unmet(f)

@@ -44,18 +44,21 @@ func (k *cluster) componentGate(p component, recorded bool) {
 	k.settle(g, p, f)
 	if slices.Contains(operatorsOwn, p.name) {
 		g.Needs(gateID("operator:" + p.name))
-	} else if k.hosted("AWSDefaultSecurityGroupCreated").False() {
-		// That error comes before the loop over the components, and freezes their status.
-		k.unlessExplained(g, f, gateID("security-group"))
+	} else {
+		// The control-plane operator stops at either before its loop over the components, which freezes their status.
+		k.unlessExplained(g, f, gateID("endpoints"))
+		if k.hosted("AWSDefaultSecurityGroupCreated").False() {
+			k.unlessExplained(g, f, gateID("security-group"))
+		}
 	}
 	if f != nil && strings.HasPrefix(f.Rule(), "hypershift/prober-") {
 		g.Needs(needsOf("cluster-version-operator", "hosted-cluster-config-operator")...) // they write what it waits for
 	}
 	if !slices.Contains(beforeAPIServer, p.name) {
 		g.Needs(gateID("kube-apiserver"))
-		if !recorded && p.name != apiServer && p.name != "kube-controller-manager" {
-			k.unlessExplained(g, f, needOf("openshift-apiserver")...)
-		}
+	}
+	if !recorded {
+		k.unlessExplained(g, f, needsOf(followed(p.name)...)...)
 	}
 }
 

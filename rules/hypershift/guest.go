@@ -49,6 +49,11 @@ func (k *cluster) guestOperators() {
 		g := k.guestGate("guest-operator", operator, operator.Name)
 		converged, since := openshift.Converged(operator)
 		if converged {
+			for _, node := range k.ready {
+				if node.since.Before(since) {
+					g.Needs(node.gate) // for the timeline
+				}
+			}
 			g.Pass(since)
 			continue
 		}

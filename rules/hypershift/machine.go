@@ -47,6 +47,12 @@ func (p *pool) provision() {
 	}
 }
 
+// readyNode is a worker's gate that has passed.
+type readyNode struct {
+	gate  string
+	since time.Time
+}
+
 func latest(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
 
 // lastMove is when a machine of the pool last came, went or became healthy, which shows that a rollout is alive.
@@ -65,7 +71,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 	gate := func(name string) *analyzer.Gate { return p.gate(name, m.Object, m.Name).About(m.Infrastructure) }
 
 	if f, since := m.Instance(k.c); f == nil {
-		gate("instance").Pass(since)
+		gate("instance").Needs(gateID("machines-created")).Pass(since)
 	} else {
 		p.instance(gate("instance"), m, f)
 	}
@@ -97,6 +103,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 		gate("node-ready").Unknown(k.lacksGuest())
 	case f == nil:
 		gate("node-ready").Pass(since)
+		k.ready = append(k.ready, readyNode{gateID("node-ready:" + p.Name + "/" + m.Name), since})
 	default:
 		if m.Joined() && m.Node == nil {
 			k.Missing(k.lacksGuest())
