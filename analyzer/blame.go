@@ -66,6 +66,9 @@ func (b *blame) explain(g *Gate, role Role) {
 			finding.Overdue = true
 		}
 		for _, aside := range f.Aside {
+			if aside.rule.ID == f.rule.ID && aside.Object == f.Object {
+				continue
+			}
 			if finding := b.add(Consequence, g, aside, "aside"+aside.rule.ID+likeness(aside.sentence())); finding != nil {
 				finding.SetAside = "It follows from the fault of " + name.Kind + " " + name.Name + "."
 			}

@@ -33,6 +33,8 @@ type signature struct {
 	Retried bool `yaml:"retried"`
 	// Wraps marks words that stand around another error. A signature that knows the inner one takes over.
 	Wraps bool `yaml:"wraps"`
+	// Shows names the fields of a structured line that say what its message leaves out.
+	Shows texts `yaml:"shows"`
 	// Fires and Spares are its tests: lines that it must match, and near misses that it must not.
 	Fires  texts `yaml:"fires"`
 	Spares texts `yaml:"spares"`

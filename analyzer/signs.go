@@ -108,6 +108,11 @@ func (c *Context) faultOf(s sign) *Fault {
 		cite.Quote = text[max(0, s.find(text)):]
 		detail = cite.Quote
 	}
+	for _, name := range s.Shows {
+		if value := line.Field(name); value != "" && !strings.Contains(detail, value) {
+			detail = strings.TrimRight(detail, ".") + " (" + value + ")"
+		}
+	}
 	f := c.Fault(s.ID, log.Graph().Get(bundle.Kind{Name: "Pod"}, log.Namespace, log.Pod), "", cite)
 	f.Detail, f.Log, f.known, f.explains = detail, log, s.signature, s.When
 	f.Since, f.Last, f.Count = s.hit.First.Time(), line.Time(), s.hit.Count

@@ -154,7 +154,8 @@ func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
 		g.Needs(needsOf(followed(p.name)...)...).Pass(p.changed())
 		return
 	}
-	g.Began(p.workload.Created()).Needs(needsOf(p.dependencies()...)...).Unmet(f)
+	g.Began(p.workload.Created()).Began(k.hcp.Get("status.controlPlaneVersion.history.0.startedTime").Time())
+	g.Needs(needsOf(p.dependencies()...)...).Unmet(f)
 	if p.record == nil || p.record.Get("status.version").Exists() {
 		k.since(g, p.changed())
 	}

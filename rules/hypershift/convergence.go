@@ -109,7 +109,12 @@ func (k *cluster) controlPlaneVersion() {
 	switch {
 	case handed.Exists() && handed.String() != target.String():
 		f = k.c.Fault("hypershift/release-pending", k.hcp, "The HostedControlPlane has not been given the requested release", handed.Cite(), target.Cite())
-		g.Began(edited(k.hc)).Needs(gateID("release"), gateID("configuration"), gateID("reconciled"))
+		if progressing := k.hc.Condition("Progressing"); progressing.True() {
+			g.Began(progressing.Since)
+		} else {
+			g.Began(k.asked(k.hc))
+		}
+		g.Needs(gateID("release"), gateID("configuration"), gateID("reconciled"))
 	case !status.Exists():
 		g.Skip("This release does not report a version for its control plane.")
 		return

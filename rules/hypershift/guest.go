@@ -113,7 +113,7 @@ func (k *cluster) guestVersion() {
 		g.Unknown(stale(own))
 	case f == nil:
 		g.Pass(time.Time{})
-	case !v.Available.Exists() && !v.Failing.Exists() && completed(latest):
+	case !v.Available.Exists() && !v.Failing.Exists() && (completed(latest) || !k.version().Exists() && k.established()):
 		g.Unknown(k.lacksGuest())
 	default:
 		if completed(latest) {
@@ -131,10 +131,12 @@ func (k *cluster) guestVersion() {
 	switch g, f := k.guestGate("release-complete", k.root), k.unreached(k.root, "The cluster", k.version(), k.spec("release.image").Or(k.spec("releaseImage"))); {
 	case progressing.Exists() && progressing.Stale():
 		g.Unknown(stale(k.hc))
+	case !k.version().Exists() && k.established():
+		g.Unknown(k.lacks("the cluster's version status"))
 	case progressing.True():
 		g.Began(progressing.Since).Unmet(cmp.Or(f, k.c.ConditionFault("hypershift/release-pending", k.hc, progressing.Condition)))
 	case f != nil && completed(latest):
-		g.Began(edited(k.root)).Unmet(f)
+		g.Began(k.asked(k.root)).Unmet(f)
 	case f != nil:
 		g.Unmet(f)
 	default:

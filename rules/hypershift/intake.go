@@ -25,7 +25,7 @@ func (k *cluster) intake() {
 		g.Unmet(k.worst(k.withoutIgnition(), k.c.Follow(own, down)))
 		return
 	case valid.Exists() && valid.Stale() && k.c.Explains(down):
-		g.Began(edited(k.hc)).Unmet(down.Under(k.hc, "status is behind its spec"))
+		g.Began(k.asked(k.hc)).Unmet(down.Under(k.hc, "status is behind its spec"))
 	default:
 		g.Pass(time.Time{})
 		if k.c.Explains(down) {

@@ -144,12 +144,7 @@ func (k *cluster) worst(faults ...*analyzer.Fault) *analyzer.Fault {
 	return cmp.Or(k.explaining(faults...), cmp.Or(faults...))
 }
 
-// edited is when anything but an object's status last changed, where its managed fields tell.
-func edited(o *bundle.Object) (last time.Time) {
-	for _, entry := range o.Get("metadata.managedFields").Items() {
-		if at := entry.Get("time").Time(); !entry.Get("subresource").Exists() && at.After(last) {
-			last = at
-		}
-	}
-	return last
+// asked is when an object's spec last changed. Where the bundle does not say, the wait may have only just begun.
+func (k *cluster) asked(o *bundle.Object) time.Time {
+	return k.c.Bundle().CapturedAt()
 }

@@ -33,8 +33,13 @@ func (p *pool) provision() {
 		}
 	default:
 		own := k.c.Fault("hypershift/machines-missing", p.Object, fmt.Sprintf("%s has %d of its %d machines", p, have, wanted), summary.Cite())
-		p.changed(g, latest(clusterapi.Condition(p.workload, "ScalingUp").Since, p.lastMove())).
-			Unmet(k.c.Follow(own, clusterapi.Scaling(k.c, p.workload)))
+		var short time.Time
+		if scaling := clusterapi.Condition(p.workload, "ScalingUp"); scaling.True() {
+			short = scaling.Since
+		} else if summary.Reason == "NotFound" {
+			short = summary.Since
+		}
+		p.changed(g, short).Unmet(k.c.Follow(own, clusterapi.Scaling(k.c, p.workload)))
 		for _, m := range p.leaving {
 			g.Needs(gateID("machine-removed:" + p.Name + "/" + m.Name))
 		}
@@ -133,7 +138,7 @@ func (k *cluster) turnedAway(m clusterapi.Machine) *analyzer.Fault {
 	token := "token-" + strings.TrimPrefix(m.Get("spec.bootstrap.dataSecretName").String(), "user-data-")
 	for _, e := range slices.Backward(k.g.Events(bundle.Kind{Name: "Secret"}, k.home, token)) {
 		if e.Reason == "GetPayloadFailed" && k.c.Recurring(e.First, e.Last) {
-			f := k.c.Fault("hypershift/ignition-refused", m.Object, "", e.Message.Cite())
+			f := k.c.Fault("hypershift/ignition-token-unknown", m.Object, "", e.Message.Cite())
 			f.Detail, f.Since, f.Last, f.Count = e.Message.String(), e.First, e.Last, e.Count
 			return f
 		}

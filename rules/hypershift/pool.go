@@ -70,10 +70,10 @@ func (p *pool) gate(name string, on *bundle.Object, scope ...string) *analyzer.G
 	return p.k.Gate(gateID(name), cmp.Or(on, p.Object), append([]string{p.Name}, scope...)...).HeldBy(pause)
 }
 
-// changed starts patience anew for a pool that has worked before: at the given time, or at its last edit.
+// changed starts patience anew for a pool that has worked before: at the given time, or else when it was last asked for something.
 func (p *pool) changed(g *analyzer.Gate, at time.Time) *analyzer.Gate {
 	if p.established() {
-		g.Began(at).Began(edited(p.Object))
+		g.Began(cmp.Or(at, p.k.asked(p.Object)))
 	}
 	return g
 }

@@ -33,6 +33,7 @@ func (p *pool) ready() {
 	have, left := p.Get("status.replicas"), max(int64(len(p.machines)), p.workload.Get("status.replicas").Int(), p.workload.Get("spec.replicas").Int())
 	unready := slices.IndexFunc(readings, func(r reading) bool { return r.Exists() && !r.True() })
 	var f *analyzer.Fault
+	var since time.Time
 	switch {
 	case slices.ContainsFunc(append(readings, p.read("AllMachinesReady")), func(r reading) bool { return r.Exists() && r.Stale() }):
 		g.Unknown(stale(p.Object))
@@ -42,8 +43,7 @@ func (p *pool) ready() {
 		g.Unknown(k.lacksControlPlane())
 		return
 	case unready >= 0:
-		f = k.fault(readings[unready])
-		p.changed(g, readings[unready].Since)
+		f, since = k.fault(readings[unready]), readings[unready].Since
 	case have.Int() < wanted:
 		f = k.c.Fault("hypershift/pool-waiting", p.Object, fmt.Sprintf("%s has %d of its %d workers", p, have.Int(), wanted), have.Cite())
 	case wanted == 0 && (left > 0 || !p.workload.Observed(p.workload.Get("status.observedGeneration"))):
@@ -52,7 +52,7 @@ func (p *pool) ready() {
 		g.Pass(readings[0].Since)
 		return
 	}
-	p.changed(g, p.lastMove()).Unmet(f)
+	p.changed(g, since).Began(p.lastMove()).Unmet(f)
 }
 
 func (p *pool) rollout() {
@@ -76,7 +76,7 @@ func (p *pool) rollout() {
 	}
 	if version.String() == "" || (target.String() != "" && target.String() != version.String()) {
 		f := k.c.Fault("hypershift/pool-updating", p.Object, p.String()+" does not report its requested version", version.Cite())
-		p.changed(g, p.lastMove()).Unmet(f)
+		p.changed(g, time.Time{}).Began(p.lastMove()).Unmet(f)
 		return
 	}
 	g.Pass(at)

@@ -198,10 +198,6 @@ rules:
     summary: No machine of NodePool {name} has reached the ignition server.
     advice: Read an instance's console, and check its way to the ignition endpoint, by DNS, routes, security groups and proxy.
     severity: wait
-  - id: hypershift/ignition-refused
-    summary: The ignition server turns requests away.
-    advice: A token that it does not know is not cached yet, or comes from old user data. Replace a machine that was made with the latter.
-    grace: 3m
   - id: hypershift/own-network-plugin
     summary: Node {name} waits for a network plugin, and the network type Other installs none.
     advice: Install your network plugin in the guest cluster.

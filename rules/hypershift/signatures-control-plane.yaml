@@ -193,6 +193,7 @@ signatures:
     closedBy: *probed
     symptom: true
     grace: 5m
+    shows: gvk
     summary: It waits for an API of the guest
     advice: The cluster version operator installs the guest's CRDs. Read its log for the API that the line names.
     fires: '{"level":"info","msg":"API not yet available, will retry","gvk":"operator.openshift.io/v1, Kind=Network"}'
@@ -213,6 +214,7 @@ signatures:
     closedBy: *probed
     symptom: true
     grace: 5m
+    shows: ClusterRoleBinding
     summary: It waits for a ClusterRoleBinding in the guest
     advice: The cluster version operator applies it. Read its log.
     fires: '{"level":"info","msg":"failed to get cluster rolebinding, retrying...","ClusterRoleBinding":"cluster-network-operator"}'

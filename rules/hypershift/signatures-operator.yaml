@@ -56,6 +56,7 @@ signatures:
     container: operator
     when: (?i)unauthorized|authentication required|look ?up .*image
     contains: registry override coincidence not found
+    shows: [image, original]
     summary: No mirror rule matches the image, so the operator asked its original registry
     explanation: The registry's refusal points at the pull secret, which is for the mirror alone.
     advice: Add a registry override or an ImageDigestMirrorSet whose source matches the image's repository.
@@ -93,6 +94,7 @@ signatures:
     wraps: true
     symptom: true
     grace: 1m
+    shows: summary
     summary: Steps of the operator's reconciliation fail, and block others
     advice: Act on the first critical failure in its summary.
     fires: '{"msg":"reconciliation completed with errors","summary":"critical failures: [PullSecretSync]; blocked operations: [CoreHCPChain]"}'

@@ -46,6 +46,7 @@ func deepest(c *analyzer.Context, suspects []suspect) suspect {
 			if other.Object != nil {
 				best.Alike = append(best.Alike, other.Object)
 			}
+		case other.Object == best.Object && other.Detail == best.Detail:
 		case weight > analyzer.Wait && other.depth > failsProbe:
 			best.Aside = append(best.Aside, other.Fault)
 		}
