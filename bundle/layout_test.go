@@ -68,6 +68,10 @@ func TestHyperShiftLayouts(t *testing.T) {
 			merged(hypershiftDump(), texts{"hostedcluster-a/namespaces/capi/cluster.x-k8s.io/clusters/c.yaml": asYAML("Cluster capi/c")}),
 			with(dumpInventory, "guest Cluster capi/c"), whole,
 		},
+		"with a folder taken out": {
+			merged(hypershiftDump(), texts{"namespaces/clusters-a/apps/replicasets/r.yaml": asYAML("ReplicaSet clusters-a/r")}),
+			with(dumpInventory, "management ReplicaSet clusters-a/r"), coverage{"Deployment clusters-a/": notCollected, "Service clusters-a/": absent},
+		},
 		"where the one call failed": {
 			texts{hostedClusterFile: asYAML("HostedCluster clusters/a"), "namespaces/clusters-a/core/pods/logs/kube-apiserver-5d8f7b6c9d-x2k8q-audit-logs.log": "x\n"},
 			[]string{"management HostedCluster clusters/a", "management log clusters-a/kube-apiserver-5d8f7b6c9d-x2k8q/audit-logs: x"},

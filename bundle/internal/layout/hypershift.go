@@ -35,18 +35,35 @@ var swept = []string{
 	"routes.route.openshift.io", "hostedcontrolplanes.hypershift.openshift.io",
 	"controlplanecomponents.hypershift.openshift.io", "awsendpointservices.hypershift.openshift.io",
 	"clusters.cluster.x-k8s.io", "machinedeployments.cluster.x-k8s.io", "machinesets.cluster.x-k8s.io", "machines.cluster.x-k8s.io",
-	"awsclusters.infrastructure.cluster.x-k8s.io", "awsmachines.infrastructure.cluster.x-k8s.io",
-	"azureclusters.infrastructure.cluster.x-k8s.io", "azuremachines.infrastructure.cluster.x-k8s.io",
+	"awsclusters.infrastructure.cluster.x-k8s.io", awsMachines,
+	"azureclusters.infrastructure.cluster.x-k8s.io", azureMachines,
 }
+
+// witnesses exist only while some object of a kind does. Where they do and its folder does not, someone has removed that.
+var witnesses = map[string][]string{
+	"deployments.apps": {"replicasets.apps"},
+	"hostedcontrolplanes.hypershift.openshift.io": {"controlplanecomponents.hypershift.openshift.io"},
+	"clusters.cluster.x-k8s.io":                   {"machines.cluster.x-k8s.io", awsMachines, azureMachines},
+	"machinesets.cluster.x-k8s.io":                {"machines.cluster.x-k8s.io", awsMachines, azureMachines},
+	"machines.cluster.x-k8s.io":                   {awsMachines, azureMachines},
+}
+
+const (
+	awsMachines   = "awsmachines.infrastructure.cluster.x-k8s.io"
+	azureMachines = "azuremachines.infrastructure.cluster.x-k8s.io"
+)
 
 func dumpScopes(c Census) []Scope {
 	homes := c.Namespaces("hostedclusters.hypershift.openshift.io")
 	if len(homes) == 0 {
 		return nil
 	}
-	kinds, elsewhere := map[string][]string{}, false
+	kinds, logged, elsewhere := map[string][]string{}, map[string]bool{}, false
 	for _, p := range c.Files {
 		elsewhere = elsewhere || (p.Namespace != "" && !slices.Contains(homes, p.Namespace))
+		if p.Role == Log {
+			logged[p.Namespace] = true
+		}
 		if p.Role == Objects && !p.Complete && slices.Contains(swept, p.Resource) && !slices.Contains(kinds[p.Namespace], p.Resource) {
 			kinds[p.Namespace] = append(kinds[p.Namespace], p.Resource)
 		}
@@ -55,8 +72,14 @@ func dumpScopes(c Census) []Scope {
 	for namespace, seen := range kinds {
 		// Every namespace has a ConfigMap, and one where anything runs has more kinds.
 		// Fewer than that is someone's selection, in which absence means nothing.
-		if len(seen) >= 3 && slices.Contains(seen, "configmaps") {
-			all = append(all, scopes(namespace, swept...)...)
+		if len(seen) < 3 || !slices.Contains(seen, "configmaps") {
+			continue
+		}
+		for _, resource := range swept {
+			existed := slices.ContainsFunc(witnesses[resource], func(witness string) bool { return slices.Contains(seen, witness) })
+			if existed = existed || resource == "pods" && logged[namespace]; !existed || slices.Contains(seen, resource) {
+				all = append(all, Scope{resource, namespace})
+			}
 		}
 	}
 	for _, namespace := range homes {

@@ -53,11 +53,11 @@ func (w *Walker) decompress(ctx context.Context, c *codec, body io.Reader, at pl
 		return fmt.Errorf("is not valid %s: %w", c.name, err)
 	}
 	defer inflater.Close()
-	var unpacked io.Reader = inflater
+	var unpacked io.Reader = guarded{inflater}
 	if at.onDisk && at.size > relayChunk {
 		// One core inflates while the others parse.
 		relay := NewRelay()
-		go func() { _ = relay.Fill(inflater) }() // its error reaches the reader
+		go func() { _ = relay.Fill(guarded{inflater}) }() // its error reaches the reader
 		defer relay.Close()
 		unpacked = relay
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"io"
 )
 
@@ -41,4 +42,16 @@ func (w *Walker) counted(r io.Reader) io.Reader {
 		w.Read(n)
 		return nil
 	}}
+}
+
+// guarded turns a decompressor's panic on damaged data into an error.
+type guarded struct{ r io.Reader }
+
+func (g guarded) Read(p []byte) (n int, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			n, err = 0, fmt.Errorf("cannot be unpacked: %v", fault)
+		}
+	}()
+	return g.r.Read(p)
 }

@@ -7,8 +7,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // txtarMarker wants a name like a path, which "-- Reboot --" in a journal is not.
@@ -34,15 +32,39 @@ func (w *Walker) txtar(ctx context.Context, body io.Reader, _ io.ReaderAt, at pl
 		return err
 	}
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	for _, file := range txtar.Parse(data).Files {
-		entry := at.child(file.Name, int64(len(file.Data)))
-		read, err := w.admit(ctx, entry, 0, "")
-		if read {
-			err = w.stream(ctx, bytes.NewReader(file.Data), nil, entry)
-		}
-		if err != nil {
-			return err
-		}
+	if !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, '\n')
 	}
-	return nil
+	// The library's parser panics on the line "-- --".
+	name, start, offset := "", 0, 0
+	for line := range bytes.Lines(data) {
+		if next := markedName(line); next != "" {
+			if err := w.txtarFile(ctx, name, data[start:offset], at); err != nil {
+				return err
+			}
+			name, start = next, offset+len(line)
+		}
+		offset += len(line)
+	}
+	return w.txtarFile(ctx, name, data[start:], at)
+}
+
+func markedName(line []byte) string {
+	rest, opened := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\n")), []byte("-- "))
+	if name, closed := bytes.CutSuffix(rest, []byte(" --")); opened && closed {
+		return string(bytes.TrimSpace(name))
+	}
+	return ""
+}
+
+// txtarFile passes over the comment, which has no name.
+func (w *Walker) txtarFile(ctx context.Context, name string, data []byte, at place) error {
+	if name == "" {
+		return nil
+	}
+	at = at.child(name, int64(len(data)))
+	if read, err := w.admit(ctx, at, 0, ""); !read {
+		return err
+	}
+	return w.stream(ctx, bytes.NewReader(data), nil, at)
 }
