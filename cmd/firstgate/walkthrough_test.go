@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/tidwall/gjson"
+	"sigs.k8s.io/yaml"
+)
+
+var (
+	fencedBlock = regexp.MustCompile("(?ms)^```(console|yaml)\n(.*?)^```$")
+	namedFile   = regexp.MustCompile(`^# (\S+\.ya?ml)\n`)
+)
+
+// TestCorpusPage runs docs/corpus.md. A YAML block that starts with "# PATH" is a file. In a console block,
+// each line after a command must be in its output, where … stands for any text.
+func TestCorpusPage(t *testing.T) {
+	repo, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := os.ReadFile(filepath.Join(repo, "docs", "corpus.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var script strings.Builder
+	var archive txtar.Archive
+	for _, block := range fencedBlock.FindAllStringSubmatch(string(page), -1) {
+		if block[1] == "console" {
+			script.WriteString(consoleScript(t, block[2]))
+		} else if name := namedFile.FindStringSubmatch(block[2]); name != nil {
+			archive.Files = append(archive.Files, txtar.File{Name: name[1], Data: []byte(block[2])})
+			script.WriteString(jobScript(t, block[2], &archive))
+		}
+	}
+	archive.Comment = []byte(script.String())
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "corpus.txtar"), txtar.Format(&archive), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{Dir: dir, Setup: func(env *testscript.Env) error {
+		env.Setenv("REPO", repo)
+		env.Setenv("HOME", env.WorkDir) // parallel keeps its state there
+		return nil
+	}})
+}
+
+func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func consoleScript(t *testing.T, block string) (script string) {
+	t.Helper()
+	if _, err := exec.LookPath("parallel"); err != nil && strings.HasPrefix(block, "$ parallel") {
+		t.Log("GNU parallel is not installed, so its commands are left out")
+		return ""
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace(block), "\n") {
+		if command, found := strings.CutPrefix(line, "$ "); found {
+			code := "0"
+			if before, after, found := strings.Cut(command, "# exits "); found {
+				command, code = before, after
+			}
+			script += "exec sh -c " + quoted(command+"; test $? = "+code) + "\n"
+		} else if line != "" {
+			script += "stdout " + quoted("^"+strings.NewReplacer("… ", ".*", " …", ".*", "…", ".*").Replace(regexp.QuoteMeta(line))+"$") + "\n"
+		}
+	}
+	return script
+}
+
+// jobScript runs the script of an Indexed Job once for each index, and merges what they wrote.
+func jobScript(t *testing.T, manifest string, archive *txtar.Archive) string {
+	t.Helper()
+	job, err := yaml.YAMLToJSONStrict([]byte(manifest))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if gjson.GetBytes(job, "spec.completionMode").Str != "Indexed" {
+		return ""
+	}
+	container := gjson.GetBytes(job, "spec.template.spec.containers.0")
+	archive.Files = append(archive.Files, txtar.File{Name: "job.sh", Data: []byte(container.Get("args.0").Str)})
+	script := fmt.Sprintf("rm reports\nmkdir reports\nenv %s=%s\n", container.Get("env.0.name"), container.Get("env.0.value"))
+	for index := range gjson.GetBytes(job, "spec.completions").Int() {
+		script += fmt.Sprintf("env JOB_COMPLETION_INDEX=%d\nexec sh job.sh\n", index)
+	}
+	return script + "exec firstgate fleet reports --fail-on never\nstdout '^3 clusters in 3 inputs: 2 failing, 1 healthy; 1 input not read$'\n"
+}
