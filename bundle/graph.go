@@ -147,7 +147,7 @@ func (b *Bundle) captureTime() time.Time {
 	for _, g := range b.Graphs() {
 		for _, o := range g.objects {
 			see(o.Created())
-			for _, c := range o.Conditions() {
+			for _, c := range slices.Concat(o.Conditions(), o.Get("status.v1beta2.conditions").Conditions()) {
 				see(c.Since)
 			}
 			if o.Kind == eventKind {

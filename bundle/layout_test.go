@@ -312,6 +312,7 @@ func TestCaptureTime(t *testing.T) {
 	for want, files := range map[string]texts{
 		"2026-10-28T21:58:01Z": managementSide(),
 		"2026-01-01T00:00:00Z": {"p.yaml": pod},
+		"2026-01-03T00:00:00Z": {"p.yaml": pod + "status: {v1beta2: {conditions: [{type: A, lastTransitionTime: '2026-01-03T00:00:00Z'}]}}\n"},
 		"2026-01-02T03:04:05Z": {"p.yaml": pod, "x.log": "I0102 03:04:05.000000 1 a.go:1] x\n"},
 	} {
 		if got := openTexts(t, files, bundle.Options{}).CapturedAt().Format(time.RFC3339); got != want {
@@ -339,6 +340,20 @@ func TestSecretValuesAreDroppedAtLoad(t *testing.T) {
 			if all := o.JSON() + strings.Join(slices.Concat(o.Cite().Context, o.Get("data.k").Cite().Context), ""); strings.Contains(all, value) {
 				t.Errorf("%s: %s", name, all)
 			}
+		}
+	}
+}
+
+func TestEditedLeavesOutTheStatus(t *testing.T) {
+	const entries = `[{"time":"2026-01-02T00:00:00Z"},{"time":"2026-01-01T00:00:00Z"},{"subresource":"status","time":"2026-01-03T00:00:00Z"}]`
+	for text, day := range map[string]int{
+		listOf(asYAML("Pod a/p", "  managedFields:\n  - time: \"2026-01-02T00:00:00Z\"\n  - subresource: status\n    time: \"2026-01-03T00:00:00Z\"\n")): 2,
+		asYAML("Pod a/p", "  managedFields: "+entries+"\n"):                                   2,
+		strings.Replace(asJSON("Pod a/p"), `"name"`, `"managedFields":`+entries+`,"name"`, 1): 2,
+		asYAML("Pod a/p"): 1,
+	} {
+		if got := openTexts(t, texts{"f": text}, bundle.Options{}).Management().Get(kindOf("Pod"), "a", "p").Edited(); got.Day() != day || got.IsZero() != (day == 1) {
+			t.Errorf("%s: got %v", text, got)
 		}
 	}
 }

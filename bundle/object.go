@@ -72,6 +72,20 @@ func (o *Object) Created() time.Time { return o.Get("metadata.creationTimestamp"
 // Deleted returns the deletion timestamp, which is zero unless the object is being deleted.
 func (o *Object) Deleted() time.Time { return o.Get("metadata.deletionTimestamp").Time() }
 
+// Edited returns when something other than the status was last written, by metadata.managedFields.
+// It is zero where the collector has left those out, as `oc get` does.
+func (o *Object) Edited() (latest time.Time) {
+	if o == nil {
+		return latest
+	}
+	for _, entry := range (Field{o, o.doc.ManagedFields()}).Items() {
+		if at := entry.Get("time").Time(); entry.Get("subresource").String() == "" && at.After(latest) {
+			latest = at
+		}
+	}
+	return latest
+}
+
 // Observed reports whether a field such as status.observedGeneration has caught up with the spec.
 // A controller that does not write the field counts as up to date.
 func (o *Object) Observed(observedGeneration Field) bool {

@@ -30,7 +30,7 @@ func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accep
 	if !ok {
 		return false
 	}
-	slow, err := readLibrary(span{text, 1}, item, limits, new(int64))
+	slow, err := readLibrary(span{text, 1}, item, whole, limits, new(int64))
 	switch {
 	case err != nil:
 		t.Fatalf("%q: the shortcut reads %s, and the library fails: %v", text, fast.json, err)

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/firstgate/firstgate/bundle/internal/limit"
 )
 
 // Doc is one object.
@@ -23,10 +25,13 @@ type Doc struct {
 	Source string
 	Line   int
 
-	decode func() *writer
-	once   sync.Once
-	json   string
-	marks  []mark
+	// limits is set for YAML, and item where that is the entry of a sequence.
+	limits *limit.Set
+	item   bool
+
+	once  sync.Once
+	json  string
+	marks []mark
 }
 
 // Type is an apiVersion and a kind.
@@ -45,12 +50,33 @@ type mark struct{ offset, line int }
 // JSON returns the whole object.
 func (d *Doc) JSON() string {
 	d.once.Do(func() {
-		if d.decode != nil {
-			out := d.decode()
+		if d.json == "" {
+			out := d.read(whole)
 			d.json, d.marks = string(out.json), out.marks
 		}
 	})
 	return d.json
+}
+
+// ManagedFields returns metadata.managedFields, which JSON leaves out of YAML since it is often most of an object.
+func (d *Doc) ManagedFields() gjson.Result {
+	const path = "metadata.managedFields"
+	if d.limits == nil {
+		return gjson.Get(d.JSON(), path)
+	}
+	return gjson.Get(string(d.read(managers).json), path)
+}
+
+// read converts YAML whose syntax Split has checked.
+func (d *Doc) read(selected selection) *writer {
+	source, out := span{d.Source, d.Line}, &writer{json: make([]byte, 0, len(d.Source)/2)}
+	if readBlock(out, source, d.item, selected, int(d.limits.Depth)) {
+		return out
+	}
+	if out, err := readLibrary(source, d.item, selected, *d.limits, new(int64)); err == nil {
+		return out
+	}
+	return &writer{} // the fields that were left out are past a limit
 }
 
 // LineAt returns the line in the file of the value that starts at an offset in JSON.

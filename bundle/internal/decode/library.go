@@ -28,7 +28,7 @@ func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line,
 var libraryError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
 // readLibrary converts any one YAML document. It adds what its aliases expand to to expanded.
-func readLibrary(p span, item bool, limits limit.Set, expanded *int64) (*writer, error) {
+func readLibrary(p span, item bool, selected selection, limits limit.Set, expanded *int64) (*writer, error) {
 	source, line := p.text, p.line
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(source), &document)
@@ -45,7 +45,7 @@ func readLibrary(p span, item bool, limits limit.Set, expanded *int64) (*writer,
 	if item && node.Kind == yaml.SequenceNode && len(node.Content) == 1 {
 		node = node.Content[0]
 	}
-	t := tree{out: &writer{}, firstLine: line, limits: limits, expanded: *expanded}
+	t := tree{out: &writer{}, selected: selected, firstLine: line, limits: limits, expanded: *expanded}
 	defer func() { *expanded = t.expanded }()
 	if err := t.node(node, 0, "", false); err != nil {
 		return nil, &syntaxError{line, err.Error()}
@@ -79,6 +79,7 @@ func relocate(err error, line int, limits limit.Set) error {
 // tree writes the library's nodes.
 type tree struct {
 	out       *writer
+	selected  selection
 	firstLine int
 	limits    limit.Set
 	expanded  int64
@@ -132,7 +133,7 @@ func (t *tree) fields(n *yaml.Node, depth int64, parent string, aliased bool) er
 			merged = append(merged, value.Content...)
 		case key.Tag == "!!merge":
 			merged = append(merged, value)
-		case depth >= 2 || whole(parent, key.Value):
+		case depth >= 2 || t.selected(parent, key.Value):
 			t.out.key(key.Value)
 			if err := t.node(value, depth+1, key.Value, aliased); err != nil {
 				return err

@@ -39,12 +39,14 @@ type splitter struct {
 	// expanded counts for the whole file, or many small documents could each use the limit up.
 	expanded int64
 	scratch  writer
+	// limits is shared with each Doc, which must not keep all of this alive.
+	limits *limit.Set
 }
 
 // Split finds the objects in text: YAML or JSON, single or in lists, with a terminal's or
 // a ticket's text around them. A bad object costs only itself.
 func Split(text string, options Options) File {
-	s := splitter{Options: options}
+	s := splitter{Options: options, limits: new(options.Limits)}
 	text = unixLines(text)
 	parts := []span{{text, 1}}
 	if !options.Printed || !strings.HasPrefix(strings.TrimPrefix(text, "---\n"), "apiVersion: ") {

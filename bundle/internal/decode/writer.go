@@ -106,6 +106,8 @@ type selection func(parent, key string) bool
 
 func whole(parent, key string) bool { return parent != "metadata" || key != "managedFields" }
 
+func managers(parent, key string) bool { return key == "metadata" || parent == "metadata" }
+
 func outline(parent, key string) bool {
 	switch parent {
 	case "":

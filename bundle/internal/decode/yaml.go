@@ -86,18 +86,13 @@ func beforeJunk(p span) (span, bool) {
 }
 
 func (s *splitter) object(p span, item bool) (*Doc, error) {
-	doc, depth := &Doc{Source: p.text, Line: p.line}, int(s.Limits.Depth)
+	doc := &Doc{Source: p.text, Line: p.line, item: item, limits: s.limits}
 	s.scratch = writer{json: s.scratch.json[:0], marks: s.scratch.marks[:0]}
-	if readBlock(&s.scratch, p, item, outline, depth) {
+	if readBlock(&s.scratch, p, item, outline, int(s.Limits.Depth)) {
 		doc.Outline = string(s.scratch.json)
-		doc.decode = func() *writer {
-			out := &writer{json: make([]byte, 0, len(p.text))}
-			readBlock(out, p, item, whole, depth) // the outline has checked every line
-			return out
-		}
 		return doc, nil
 	}
-	out, err := readLibrary(p, item, s.Limits, &s.expanded)
+	out, err := readLibrary(p, item, whole, *s.limits, &s.expanded)
 	if err != nil {
 		return nil, err
 	}
