@@ -165,19 +165,24 @@ func (g *Gate) judge() {
 }
 
 func (g *Gate) weigh(f *Fault) Severity {
-	if g.indefinite && !f.rule.Standalone {
+	// An error that is retried and came once has most likely passed. It counts only where nothing else has helped for too long.
+	lone := f.Symptom && f.Count == 1 && f.known != nil && f.known.Retried && !g.pastPatience()
+	if lone || (g.indefinite && !f.rule.Standalone) {
 		return Wait
 	}
 	return f.weight(g.subject.context.now, g.clock)
 }
 
+func (g *Gate) pastPatience() bool {
+	return g.def.Patience > 0 && !g.clock.IsZero() && g.subject.context.now.Sub(g.clock) > g.def.Patience
+}
+
 func (g *Gate) byWeight() Status {
-	weight, now := g.weigh(g.blamed[0]), g.subject.context.now
-	switch {
+	switch weight := g.weigh(g.blamed[0]); {
 	case g.hold != nil && (weight == Wait || g.blamed[0].Symptom && weight == Error):
 		g.blamed = []*Fault{g.hold}
 	case weight == Lasting:
-	case g.def.Patience > 0 && !g.clock.IsZero() && now.Sub(g.clock) > g.def.Patience:
+	case g.pastPatience():
 		g.overdue = true
 	default:
 		return Waiting
