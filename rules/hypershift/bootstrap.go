@@ -9,7 +9,6 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/rules/internal/kinds"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
@@ -133,7 +132,7 @@ func (p *pool) machineWorkload() {
 		g.Skip("This pool's machines are not managed.")
 	case p.workload != nil:
 		g.Pass(p.workload.Created())
-	case len(p.machines) > 0, p.read("Ready").Exists() && !k.g.Complete(kinds.MachineDeployment, k.home):
+	case len(p.machines) > 0, p.read("Ready").Exists():
 		g.Pass(time.Time{}) // Ready is a copy of the workload's
 	case group.False():
 		g.Unmet(k.fault(group))

@@ -160,6 +160,6 @@ func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
 		k.since(g, p.changed())
 	}
 	if !slices.Contains(operatorsOwn, p.name) {
-		k.unlessExplained(g, f, gateID("operator:"+controlPlaneOperator))
+		k.unlessExplained(g, f, gateID("operator:"+controlPlaneOperator), gateID("component:"+controlPlaneOperator))
 	}
 }

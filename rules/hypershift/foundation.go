@@ -24,10 +24,14 @@ func (k *cluster) foundation() {
 	} else {
 		k.etcd()
 	}
-	if p := k.component(featureGates); p.object() != nil {
-		k.settle(k.gate("featuregate", p.object()), p, k.unrolled(p))
-	} else {
-		k.gate("featuregate", nil).Skip("The bundle holds no such component, as for a release before 4.20.")
+	p := k.component(featureGates)
+	switch g, logged := k.gate("featuregate", p.object()), k.restarted(featureGates); {
+	case p.object() != nil:
+		k.settle(g, p, k.unrolled(p))
+	case logged != nil && k.hosted("KubeAPIServerAvailable").Reason == "NotFound":
+		g.Unmet(logged)
+	default:
+		g.Skip("The bundle holds no such component, as for a release before 4.20.")
 	}
 }
 

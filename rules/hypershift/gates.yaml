@@ -91,8 +91,8 @@ gates:
     stage: P1
     title: "{name}"
     passes: >-
-      control-plane-operator and cluster-api each have a ready replica. capi-provider is deployed,
-      and waits for nothing but the hosted API server.
+      control-plane-operator, cluster-api and capi-provider are each deployed, and ready or starting with no error.
+      capi-provider may wait for the hosted API server.
     needs: [hypershift/control-plane-created, hypershift/credentials]
     patience: 15m
   - id: hypershift/control-plane-valid
@@ -270,7 +270,7 @@ gates:
     stage: P7
     title: the Machines of NodePool {name}
     passes: The pool has as many Machines as it asks for.
-    needs: [hypershift/machine-workload, "hypershift/operator:cluster-api"]
+    needs: [hypershift/machine-workload, "hypershift/operator:cluster-api", "hypershift/component:cluster-api"]
     patience: 15m
     milestone: First Machine of {name} created
   - id: hypershift/instance

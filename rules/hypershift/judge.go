@@ -146,5 +146,5 @@ func (k *cluster) worst(faults ...*analyzer.Fault) *analyzer.Fault {
 
 // asked is when an object's spec last changed. Where the bundle does not say, the wait may have only just begun.
 func (k *cluster) asked(o *bundle.Object) time.Time {
-	return k.c.Bundle().CapturedAt()
+	return cmp.Or(o.Edited(), k.c.Bundle().CapturedAt())
 }

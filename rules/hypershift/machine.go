@@ -2,7 +2,6 @@ package hypershift
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +17,8 @@ import (
 func (p *pool) provision() {
 	g, k, summary := p.gate("machines-created", p.workload), p.k, p.read("AllMachinesReady")
 	wanted, known := p.wanted()
-	listed := len(p.machines)+len(p.leaving) > 0 || k.g.Complete(kinds.Machine, k.home)
+	// The pool's word that it has machines outweighs a dump that shows none.
+	unlisted := len(p.machines)+len(p.leaving) == 0 && summary.Exists() && summary.Reason != "NotFound" && summary.Message != "NodePool set to no replicas"
 	switch have := int64(len(p.machines)); {
 	case p.unmanaged(), p.empty():
 		g.Skip("This pool is to create no machine.")
@@ -26,11 +26,11 @@ func (p *pool) provision() {
 		g.Unknown(k.lacksControlPlane())
 	case have >= max(1, wanted):
 		g.Pass(slices.MinFunc(p.machines, func(a, b clusterapi.Machine) int { return a.Created().Compare(b.Created()) }).Created())
-	case !k.g.Complete(kinds.Machine, k.home) && (have > 0 || summary.Exists() && summary.Reason != "NotFound"):
+	case unlisted:
 		g.Pass(time.Time{})
-		if !listed {
-			p.summarized()
-		}
+		p.summarized()
+	case have > 0 && !k.g.Complete(kinds.Machine, k.home):
+		g.Pass(time.Time{})
 	default:
 		own := k.c.Fault("hypershift/machines-missing", p.Object, fmt.Sprintf("%s has %d of its %d machines", p, have, wanted), summary.Cite())
 		var short time.Time
@@ -165,33 +165,4 @@ func (k *cluster) network(m clusterapi.Machine, unready *analyzer.Fault) *analyz
 		return k.c.ConditionFault("openshift/network-degraded", k.hcp, degraded.Condition)
 	}
 	return f
-}
-
-var (
-	failedReason = regexp.MustCompile(`Fail|Error|Terminated|Stopped`)
-	// A newer Machine's Ready includes its Node's health.
-	nodeReason = regexp.MustCompile(`Node|ReadyUnknown`)
-)
-
-// summarized judges the machines by the pool's summaries, where they were not collected.
-func (p *pool) summarized() {
-	k, machines, nodes, reached := p.k, p.read("AllMachinesReady"), p.read("AllNodesHealthy"), p.read("ReachedIgnitionEndpoint")
-	settle := func(name string, r reading, met bool) {
-		switch g := p.gate(name, nil); {
-		case met:
-			g.Pass(r.Since)
-		case !r.Exists() || r.Stale():
-			g.Unknown(k.lacksControlPlane())
-		default:
-			f := k.fault(r)
-			if failedReason.MatchString(strings.ReplaceAll(r.Reason, "InspectionFailed", "")) {
-				f = k.c.ConditionFault("hypershift/machines-failing", p.Object, r.Condition)
-			}
-			k.Missing(k.lacksControlPlane())
-			p.changed(g, r.Since).Unmet(f)
-		}
-	}
-	settle("instance", machines, machines.True() || nodeReason.MatchString(machines.Reason))
-	settle("ignition", reached, reached.True() || nodes.True())
-	settle("node-ready", nodes, nodes.True())
 }

@@ -57,6 +57,8 @@ func (k *cluster) management() {
 		g.Skip("This cluster's machines are not managed.")
 	case o != nil:
 		g.Pass(o.Created())
+	case !k.silent():
+		g.Pass(time.Time{}) // it is created before the control-plane operator is deployed
 	case id != "" && k.g.Coverage(kinds.Cluster, k.home, id) == bundle.Absent:
 		g.Unmet()
 	default:
@@ -75,20 +77,27 @@ func (k *cluster) operators() {
 		names = append(names, capiManager, capiProvider)
 	}
 	for _, name := range names {
-		deployment := k.get(kinds.Deployment, name)
-		g := k.gate("operator", deployment, name)
-		switch f := k.down(deployment); {
-		case deployment == nil && (k.g.Coverage(kinds.Deployment, k.home, name) == bundle.Absent || k.hcp == nil && k.uncreated()):
-			g.Needs(gateID("reconciled")).Unmet(k.fault(read(k.get(componentKind, name), "RolloutComplete")))
-		case deployment == nil && name == controlPlaneOperator && k.silent() && k.restarted(name) != nil:
-			g.Unmet(k.restarted(name))
-		case deployment == nil:
-			g.Unknown(k.lacksControlPlane())
-		case f == nil, name == capiProvider && k.waitsForAPI(f):
-			g.Pass(deployment.Created())
-		default:
-			k.since(g, deployment.Condition("Available").Since).Unmet(f)
-		}
+		k.operator(k.component(name))
+	}
+}
+
+// operator passes once a controller is deployed with no error. P5 waits for its rollout.
+func (k *cluster) operator(p component) {
+	g, f := k.gate("operator", p.workload, p.name), k.down(p.workload)
+	mute := p.name == controlPlaneOperator && k.silent()
+	// A dump that someone has trimmed looks as if it lacked the Deployment, but keeps its other traces.
+	absent := k.g.Coverage(kinds.Deployment, k.home, p.name) == bundle.Absent && !p.rollout().True() && len(kubernetes.PodsOf(k.g, k.home, p.name)) == 0
+	switch {
+	case p.workload == nil && (absent || k.hcp == nil && k.uncreated()):
+		g.Needs(gateID("reconciled")).Unmet(k.fault(p.rollout()))
+	case p.workload == nil && mute && k.restarted(p.name) != nil:
+		g.Unmet(k.restarted(p.name))
+	case p.workload == nil:
+		g.Unknown(k.lacksControlPlane())
+	case f == nil, !mute && k.c.Weight(f) == analyzer.Wait, p.name == capiProvider && k.waitsForAPI(f):
+		g.Pass(p.workload.Created())
+	default:
+		k.since(g, p.workload.Condition("Available").Since).Unmet(f)
 	}
 }
 

@@ -109,5 +109,5 @@ func (k *cluster) loosePool() {
 // noWorkersWanted reports whether the cluster was asked for a control plane alone.
 func (k *cluster) noWorkersWanted() bool {
 	return (len(k.pools) > 0 || k.poolsKnown()) && !slices.ContainsFunc(k.pools, func(p *pool) bool { return !p.empty() && p.Deleted().IsZero() }) &&
-		len(k.guest.List(kinds.Node, "")) == 0 && k.hcp.Get("status.nodeCount").Int() == 0
+		len(k.list(kinds.Machine))+len(k.guest.List(kinds.Node, "")) == 0 && k.hcp.Get("status.nodeCount").Int() == 0
 }

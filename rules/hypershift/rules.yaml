@@ -194,6 +194,7 @@ rules:
     summary: Machines of NodePool {name} fail.
     advice: Collect the Machines and their provider's objects, which hold the cloud's error.
     grace: 30s
+    symptom: true
   - id: hypershift/ignition-not-reached
     summary: No machine of NodePool {name} has reached the ignition server.
     advice: Read an instance's console, and check its way to the ignition endpoint, by DNS, routes, security groups and proxy.

@@ -39,7 +39,7 @@ func unboundClaim(c *analyzer.Context, pod *bundle.Object, scheduler string) *an
 			continue // this claim waits for its pod to be placed, not the other way round
 		case classless:
 			f = c.Fault(rule, claim, cannot+"has no storage class", claim.Get("status.phase").Or(claim.Get("metadata.name")).Cite())
-			f.Since = claim.Created()
+			f.Severity = analyzer.Lasting
 		default:
 			f = c.Fault("kubernetes/claim-pending", claim, title(pod)+" waits for a volume of the class "+claim.Get("spec.storageClassName").String(), claim.Cite())
 			if e, found := newest(claim.Events(), "ExternalProvisioning", "Provisioning"); found {

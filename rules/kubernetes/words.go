@@ -138,14 +138,15 @@ func terminationMessage(message bundle.Field) quotation {
 
 var generatedSuffix = regexp.MustCompile(`^-(\d+|([a-z0-9]{5,10}-)?[a-z0-9]{5})$`)
 
-// Restarted returns the last words of a workload's container that has restarted, for a bundle that has its logs and not its pods.
+// Restarted returns the last words of a workload's container that has exited, for a bundle that has its logs and not its pods.
 func Restarted(c *analyzer.Context, g *bundle.Graph, namespace, name string) *analyzer.Fault {
 	var suspects []suspect
 	for _, log := range g.Logs(namespace) {
-		if suffix, found := strings.CutPrefix(log.Pod, name); !found || !log.Previous || !generatedSuffix.MatchString(suffix) {
+		if suffix, found := strings.CutPrefix(log.Pod, name); !found || !generatedSuffix.MatchString(suffix) {
 			continue
 		}
-		if words := lastWords([]*bundle.Log{log}); words.failure {
+		ended := log.Previous || slices.ContainsFunc(log.Tail(), bundle.Line.Fatal)
+		if words := lastWords([]*bundle.Log{log}); ended && words.failure {
 			f := c.Fault("kubernetes/container-failed", nil, "Container "+log.Container+" of "+name+" has exited", words.cite)
 			f.Detail, f.Log, f.Symptom = words.text, log, words.depth() == crashEcho
 			suspects = append(suspects, suspect{f, words.depth()})
