@@ -48,7 +48,7 @@ func withUserPack(t *testing.T, source string) (*Analyzer, error) {
 func TestWrongPacksAreRefusedWithFileLineAndCause(t *testing.T) {
 	const (
 		sign = userHead + "signatures:\n- id: acme/a\n  summary: S\n  advice: A\n"
-		gate = userHead + "gates:\n- id: acme/g\n  title: T\n  advice: A\n  subject: Lamp\n"
+		gate = userHead + "stages: [{id: own}]\ngates:\n- id: acme/g\n  title: T\n  advice: A\n  subject: Lamp\n  stage: own\n"
 		test = gate + "  require:\n  - {condition: Lit}\n"
 	)
 	for source, want := range map[string]string{
@@ -86,7 +86,7 @@ func TestWrongPacksAreRefusedWithFileLineAndCause(t *testing.T) {
 		sign + "  contains: x\n- id: acme/a #!\n  contains: y":                            "used twice, first at acme.yaml:5",
 		strings.Replace(gate, "acme/g", "acme/g #!", 1):                                   "nothing under require",
 		strings.NewReplacer("acme/g", "acme/g #!", "  subject: Lamp\n", "").Replace(test): "belongs to no subject",
-		test + "  stage: P99 #!":                                                          "which no pack declares",
+		strings.Replace(test, "stage: own", "stage: P99 #!", 1):                           "which no pack declares",
 		test + "  needs:\n  - core/none #!":                                               "needs core/none",
 		test + "  needs: [acme/g] #!":                                                     "gates need each other",
 		test + "  patience: -1m #!":                                                       "negative",

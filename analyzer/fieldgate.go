@@ -59,6 +59,9 @@ func (c *catalog) declareFieldGate(f *packFile, gate *gateDef) (faults []error) 
 	if len(gate.Require) == 0 {
 		faults = append(faults, f.errorAt("id", "%s has nothing under require", gate.ID))
 	}
+	if gate.Stage == "" {
+		faults = append(faults, f.errorAt("id", "%s has no stage", gate.ID))
+	}
 	tests := slices.Concat(gate.When, gate.Require, gate.FailsIf)
 	if gate.Subject != "" {
 		faults = append(faults, c.load(f, gate.Subject))
@@ -105,7 +108,7 @@ func (c *catalog) linkFieldGate(f *packFile, gate *gateDef) error {
 		return nil
 	}
 	for _, other := range c.gates {
-		if gate.Stage != "" && other.Stage == gate.Stage && (len(other.Require) == 0 || other.Subject != "" || len(other.Needs) > 0) {
+		if other.Stage == gate.Stage && (len(other.Require) == 0 || other.Subject != "" || len(other.Needs) > 0) {
 			return nil
 		}
 	}
@@ -171,7 +174,7 @@ func (c *Context) subjectOf(o *bundle.Object) *Subject {
 func (s *Subject) hosts(def *gateDef) bool {
 	return (s.object != nil || def.Objects != nil) && slices.ContainsFunc(s.gates, func(g *Gate) bool {
 		needed := slices.ContainsFunc(def.Needs, func(need string) bool { return strings.HasPrefix(need+":", g.def.ID+":") })
-		return (g.seen != seenIrrelevant || len(g.def.Require) > 0) && (needed || (def.Stage != "" && g.def.Stage == def.Stage))
+		return (g.seen != seenIrrelevant || len(g.def.Require) > 0) && (needed || g.def.Stage == def.Stage)
 	})
 }
 

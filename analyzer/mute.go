@@ -21,7 +21,7 @@ func (s *Subject) mute(c Cluster, rules []string) Cluster {
 	if len(muted) == 0 {
 		return c
 	}
-	c.Findings = append(kept, muted...)
+	c.Findings = slices.Concat(kept, muted)
 	switch lead := c.Lead(); {
 	case led == nil || !slices.Contains(rules, led.Rule) || !c.Verdict.Reaches(Progressing):
 	case lead != nil && (lead.Role == Cause || c.Verdict != Failing):

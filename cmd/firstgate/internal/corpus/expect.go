@@ -40,12 +40,12 @@ func (t *texts) UnmarshalYAML(node *yaml.Node) error {
 type expectations []expectation
 
 // UnmarshalYAML takes the older of the library's two forms, since only that keeps the check for unknown keys.
-func (e *expectations) UnmarshalYAML(decode func(any) error) error {
+func (all *expectations) UnmarshalYAML(decode func(any) error) error {
 	if decode(new([]yaml.Node)) == nil {
-		return decode((*[]expectation)(e))
+		return decode((*[]expectation)(all))
 	}
-	*e = make(expectations, 1)
-	return decode(&(*e)[0])
+	*all = make(expectations, 1)
+	return decode(&(*all)[0])
 }
 
 // Difference is one way in which a report departs from its case.

@@ -102,7 +102,7 @@ func (r *Runner) run(ctx context.Context, result *Result) error {
 	return err
 }
 
-// Bundle returns the files that a case analyzes, with every edit made, as txtar.
+// Bundle returns the files that a case analyzes, with every edit made and secrets masked, as txtar.
 func (r *Runner) Bundle(ctx context.Context, c Case) ([]byte, error) {
 	s, err := r.scene(ctx, c)
 	if err != nil {
@@ -113,5 +113,5 @@ func (r *Runner) Bundle(ctx context.Context, c Case) ([]byte, error) {
 	if !s.at.IsZero() {
 		header += fmt.Sprintf("# Analyze it with --at %s\n", s.at.Format(time.RFC3339))
 	}
-	return files.Txtar(header), err
+	return files.Masked().Txtar(header), err
 }

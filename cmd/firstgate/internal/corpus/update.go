@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
 )
 
 // Update rewrites the expectation of each case that differs from its report. The rest of its file stays as it is.
@@ -168,9 +168,9 @@ func (e expectation) node(old *yaml.Node) *yaml.Node {
 func Header(report *analyzer.Report, at time.Time) (string, error) {
 	var text string
 	for _, c := range report.Clusters {
-		text += ansi.Wrap(c.Summary, 110, "") + "\n"
+		text += "# " + wrap.Text(c.Summary, 110, "# ") + "\n"
 	}
-	if text = "# " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n# ") + "\n" + preamble; !at.IsZero() {
+	if text += preamble; !at.IsZero() {
 		text += "at: " + at.UTC().Format(time.RFC3339Nano) + "\n"
 	}
 	return withExpect(text, 0, expectations{}.revised(report))

@@ -44,7 +44,7 @@ func (r Reader) Read(input string) (digests []Digest) {
 	if input == "-" {
 		stream.Reset(r.Stdin)
 	} else if file, err := os.Open(input); err == nil { // Analyze says why a file cannot be opened
-		defer file.Close()
+		defer func() { _ = file.Close() }() // it was only read
 		stream.Reset(file)
 	}
 	if startsReport(stream) {
@@ -135,6 +135,6 @@ func isReport(path string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	return startsReport(bufio.NewReader(file))
 }

@@ -6,9 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
 )
 
 // WriteJSON prints every group with all its members.
@@ -27,10 +26,7 @@ func (f *Fleet) WriteText(w io.Writer, width int, verbose bool) error {
 	var out strings.Builder
 	line := func(label, text string) {
 		const indent = "        "
-		if width > 40 {
-			text = ansi.Wrap(text, width-len(indent), "")
-		}
-		fmt.Fprintf(&out, "  %-6s%s\n", label, strings.ReplaceAll(text, "\n", "\n"+indent))
+		fmt.Fprintf(&out, "  %-6s%s\n", label, wrap.Text(text, width-len(indent), indent))
 	}
 	out.WriteString(f.headline() + "\n")
 	for _, g := range f.Groups {

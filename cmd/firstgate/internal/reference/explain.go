@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
 )
 
 // Explain prints the entries that a text stands for, wrapped to a width unless that is 0.
@@ -131,14 +130,11 @@ func (p *page) line(label string, texts ...string) {
 		lead += fmt.Sprintf("%-*s", column, label)
 	}
 	for _, text := range texts {
-		if text = strings.Join(strings.Fields(text), " "); text == "" {
+		if text == "" {
 			continue
 		}
-		if p.width > 2*len(lead) {
-			text = ansi.Wrap(text, p.width-len(lead), "")
-		}
 		indent := strings.Repeat(" ", len(lead))
-		p.out.WriteString(lead + strings.ReplaceAll(text, "\n", "\n"+indent) + "\n")
+		p.out.WriteString(lead + wrap.Text(text, p.width-len(lead), indent) + "\n")
 		lead = indent
 	}
 }

@@ -1,0 +1,12 @@
+package wrap
+
+import "testing"
+
+func TestText(t *testing.T) {
+	const text = "pod kube-apiserver is not  ready"
+	for width, want := range map[int]string{0: "pod kube-apiserver is not ready", 6: "pod\n>kube-apiserver\n>is not\n>ready"} {
+		if got := Text(text, width, ">"); got != want {
+			t.Errorf("at width %d: got %q, want %q", width, got, want)
+		}
+	}
+}
