@@ -37,7 +37,7 @@ func newCatalog(packs []*Pack) (*catalog, error) {
 			c.files = append(c.files, slices.DeleteFunc(slices.Clone(pack.files), func(f *packFile) bool { return f.user != user })...)
 		}
 	}
-	for _, step := range []func(*packFile) []error{c.checkFile, c.declare, c.link, c.findCycles, c.override} {
+	for _, step := range []func(*packFile) []error{c.checkFile, c.declare, c.link, c.linkGlossary, c.findCycles, c.override} {
 		var faults []error
 		for _, file := range c.files {
 			faults = append(faults, step(file)...)
@@ -183,6 +183,20 @@ func (c *catalog) link(f *packFile) (faults []error) {
 	for i, s := range f.Signatures {
 		if fault := s.check(c); fault != "" {
 			faults = append(faults, c.signatureError(f.entry("signatures", i), s, fault))
+		}
+	}
+	return faults
+}
+
+func (c *catalog) linkGlossary(f *packFile) (faults []error) {
+	for i, t := range f.Glossary {
+		if len(t.Terms) == 0 || t.Means == "" {
+			faults = append(faults, f.entry("glossary", i).errorAt("", "an entry of the glossary needs terms and means"))
+		}
+		for _, id := range t.See {
+			if c.origins[id] == nil {
+				faults = append(faults, f.entry("glossary", i).errorAt(id, "the glossary points to %s, which no pack declares", id))
+			}
 		}
 	}
 	return faults

@@ -75,6 +75,8 @@ func TestWrongPacksAreRefusedWithFileLineAndCause(t *testing.T) {
 		userHead + "overrides:\n- id: core/first #!\n  advice: A":                         "only a rule has advice",
 		userHead + "overrides:\n- id: core/broken\n  patience: 1m #!":                     "only a gate has patience",
 		userHead + "overrides:\n- id: core/first\n  patience: 10 #!":                      "expected a duration",
+		userHead + "glossary:\n- terms: A #!":                                             "needs terms and means",
+		userHead + "glossary:\n- terms: A\n  means: B\n  see: core/x #!":                  "points to core/x",
 		sign + "  contain: x #!":                                                          `unknown key "contain"`,
 		sign + "  contains: a: b #!":                                                      "mapping values are not allowed",
 		sign + "  contains: '' #!":                                                        "needs a text in contains",
@@ -191,6 +193,7 @@ func TestSchemaHasEveryKey(t *testing.T) {
 	for path, value := range map[string]any{
 		"@this": packFile{}, "$defs.stage": stageDef{}, "$defs.gate": gateDef{}, "$defs.rule": ruleDef{}, "$defs.signature": signature{},
 		"$defs.condition": conditionDef{}, "$defs.override": override{}, "$defs.test": fieldTest{}, "$defs.objects": objectQuery{},
+		"$defs.term": term{},
 	} {
 		var read []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

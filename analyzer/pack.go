@@ -81,6 +81,7 @@ type packFile struct {
 	Conditions []*conditionDef `yaml:"conditions"`
 	Signatures []*signature    `yaml:"signatures"`
 	Overrides  []*override     `yaml:"overrides"`
+	Glossary   []*term         `yaml:"glossary"`
 
 	path string
 	// node is the part of the file in which errors are placed.
@@ -135,6 +136,14 @@ type override struct {
 	Patience *time.Duration `yaml:"patience"`
 	Grace    *time.Duration `yaml:"grace"`
 	Advice   string         `yaml:"advice"`
+}
+
+// term explains words that people meet in a cluster, such as a condition's reason. It has no part in an analysis.
+type term struct {
+	Terms texts  `yaml:"terms"`
+	Means string `yaml:"means"`
+	// See lists the gates and rules that deal with it.
+	See texts `yaml:"see"`
 }
 
 // texts is one string or a list of them.

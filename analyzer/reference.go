@@ -8,11 +8,11 @@ import (
 	"time"
 )
 
-// Entry describes a gate, a rule, a signature or a condition, with overrides applied.
+// Entry describes a gate, a rule, a signature, a condition or a term, with overrides applied.
 type Entry struct {
-	// Class is "gate", "rule", "signature" or "condition". A gate of a user's pack is also a rule, under the same id.
+	// Class is "gate", "rule", "signature", "condition" or "term". A gate of a user's pack is also a rule, under the same id.
 	Class string `json:"class"`
-	// ID is, for a condition, its kind and type, as in "Node/Ready".
+	// ID is, for a condition, its kind and type, as in "Node/Ready", and for a term the word itself.
 	ID   string `json:"id"`
 	Pack string `json:"pack"`
 	// Source is the file and line of an entry in a user's pack.
@@ -25,13 +25,15 @@ type Entry struct {
 	Details []Fact `json:"details,omitempty"`
 	// Reasons maps a condition's known reasons to the rule that reports each, if one does. "*" is any other reason.
 	Reasons map[string]string `json:"reasons,omitempty"`
+	// See lists the gates and rules that deal with a term.
+	See []string `json:"see,omitempty"`
 	// Contains, Fires and Spares are a signature's texts and examples.
 	Contains []string `json:"contains,omitempty"`
 	Fires    []string `json:"fires,omitempty"`
 	Spares   []string `json:"spares,omitempty"`
 }
 
-// Reference lists what the packs declare: gates in the order of their stages, rules and signatures by id, and conditions.
+// Reference lists what the packs declare: gates in the order of their stages, rules and signatures by id, conditions, and terms.
 func (a *Analyzer) Reference() []Entry {
 	c := a.catalog
 	var entries []Entry
@@ -59,6 +61,21 @@ func (a *Analyzer) Reference() []Entry {
 						seen[key], entries = true, append(entries, c.conditionEntry(f, key))
 					}
 				}
+			}
+		}
+	}
+	return append(entries, c.terms()...)
+}
+
+func (c *catalog) terms() (entries []Entry) {
+	for _, f := range c.files {
+		for _, t := range f.Glossary {
+			for _, word := range t.Terms {
+				e := Entry{Class: "term", ID: word, Pack: f.Name, Summary: t.Means, See: slices.Clone(t.See)}
+				if f.user {
+					e.Source = f.position(word)
+				}
+				entries = append(entries, e)
 			}
 		}
 	}

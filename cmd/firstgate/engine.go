@@ -13,6 +13,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/reference"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/userpack"
 	"github.com/firstgate/firstgate/rules"
 )
@@ -57,7 +58,7 @@ func (e *engineFlags) registerRules(cmd *cobra.Command) {
 func (e *engineFlags) completeIDs(_ *cobra.Command, _ []string, typed string) (ids []string, _ cobra.ShellCompDirective) {
 	if a, err := e.analyzer(); err == nil {
 		for _, entry := range a.Reference() {
-			if entry.Class != "condition" {
+			if reference.HasID(entry) {
 				ids = append(ids, entry.ID)
 			}
 		}

@@ -30,7 +30,7 @@ type page struct {
 // byID also takes a gate's id as a report gives it, with its scope.
 func (p *page) byID(query string) bool {
 	id, _, _ := strings.Cut(query, ":")
-	found := where(p.entries, func(e analyzer.Entry) bool { return e.Class != condition && (e.ID == id || e.ID == e.Pack+"/"+query) })
+	found := where(p.entries, func(e analyzer.Entry) bool { return HasID(e) && (e.ID == id || e.ID == e.Pack+"/"+query) })
 	if len(found) == 0 {
 		found = where(p.entries, func(e analyzer.Entry) bool {
 			return e.Class == gate && e.Stage != "" && strings.EqualFold(e.Stage, query)
@@ -38,13 +38,26 @@ func (p *page) byID(query string) bool {
 	}
 	for _, e := range found {
 		p.entry(e)
+		var conditions []string
+		for _, table := range ofClass(p.entries, condition) {
+			if e.Class != gate && slices.Contains(rulesOf(table), e.ID) {
+				conditions = append(conditions, table.ID)
+			}
+		}
+		p.line("conditions", strings.Join(conditions, ", "))
 	}
 	return len(found) > 0
 }
 
-// byCondition prints each table that has the type or reason, and then the rules that they lead to.
+// byCondition prints what the glossary and the tables have on a type or reason, and then the gates and rules that they lead to.
 func (p *page) byCondition(query string) (found bool) {
-	var rules []string
+	var rules, seen []string
+	for _, e := range ofClass(p.entries, term) {
+		if strings.EqualFold(e.ID, query) {
+			p.entry(e)
+			found, seen = true, append(seen, e.See...)
+		}
+	}
 	for _, e := range ofClass(p.entries, condition) {
 		_, name, _ := strings.Cut(e.ID, "/")
 		family, isFamily := strings.CutSuffix(name, "*")
@@ -62,8 +75,11 @@ func (p *page) byCondition(query string) (found bool) {
 		p.entry(e)
 		found, rules = true, append(rules, rulesOf(e)...)
 	}
-	for _, e := range where(p.entries, func(e analyzer.Entry) bool { return e.Class != gate && slices.Contains(rules, e.ID) }) {
-		p.entry(e)
+	for _, e := range where(p.entries, HasID) {
+		awaits := found && e.Class == gate && slices.Contains(strings.Fields(strings.NewReplacer(",", "", ".", "").Replace(e.Explanation)), query)
+		if awaits || slices.Contains(seen, e.ID) || (e.Class != gate && slices.Contains(rules, e.ID)) {
+			p.entry(e)
+		}
 	}
 	return found
 }
@@ -77,7 +93,7 @@ func (p *page) byText(query string) bool {
 	if len(found) == 0 && query != "" {
 		found = where(p.entries, func(e analyzer.Entry) bool {
 			text := strings.Join(slices.Concat([]string{e.ID, e.Summary, e.Explanation, e.Advice}, e.Contains, e.Fires), "\n")
-			return e.Class != condition && strings.Contains(strings.ToLower(text), strings.ToLower(query))
+			return HasID(e) && strings.Contains(strings.ToLower(text), strings.ToLower(query))
 		})
 	}
 	if len(found) > inFull {
@@ -112,13 +128,6 @@ func (p *page) entry(e analyzer.Entry) {
 	if e.Class == condition {
 		p.line("reason", reasonsFor(e, ""))
 	}
-	var conditions []string
-	for _, table := range ofClass(p.entries, condition) {
-		if e.Class != gate && slices.Contains(rulesOf(table), e.ID) {
-			conditions = append(conditions, table.ID)
-		}
-	}
-	p.line("conditions", strings.Join(conditions, ", "))
 	p.line("source", e.Source)
 }
 

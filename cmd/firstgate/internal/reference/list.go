@@ -19,6 +19,7 @@ const (
 	rule      = "rule"
 	signature = "signature"
 	condition = "condition"
+	term      = "term"
 )
 
 func where(entries []analyzer.Entry, keep func(analyzer.Entry) bool) []analyzer.Entry {
@@ -28,6 +29,9 @@ func where(entries []analyzer.Entry, keep func(analyzer.Entry) bool) []analyzer.
 func ofClass(entries []analyzer.Entry, class string) []analyzer.Entry {
 	return where(entries, func(e analyzer.Entry) bool { return e.Class == class })
 }
+
+// HasID reports whether an entry is one that a report can name: a gate, a rule or a signature.
+func HasID(e analyzer.Entry) bool { return e.Class != condition && e.Class != term }
 
 func packsOf(entries []analyzer.Entry) (packs []string) {
 	for _, e := range entries {
@@ -50,7 +54,7 @@ func OfPacks(entries []analyzer.Entry, packs []string) ([]analyzer.Entry, error)
 // Count gives "1 gate, 2 signatures".
 func Count(entries []analyzer.Entry) string {
 	var counts []string
-	for _, class := range []string{gate, rule, signature, condition} {
+	for _, class := range []string{gate, rule, signature, condition, term} {
 		if n := len(ofClass(entries, class)); n == 1 {
 			counts = append(counts, "1 "+class)
 		} else if n > 1 {
@@ -75,7 +79,7 @@ func List(w io.Writer, format string, entries []analyzer.Entry, width int) error
 	case "markdown":
 		text = markdown(entries)
 	default:
-		text = table(where(entries, func(e analyzer.Entry) bool { return e.Class != condition }), width)
+		text = table(where(entries, HasID), width)
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -40,6 +40,9 @@ func markdown(entries []analyzer.Entry) string {
 			}
 			return []string{code(e.ID), prose(e.Summary), strings.Join(reported, "<br>")}
 		})
+		section(&out, ofClass(own, term), []string{"Term", "Meaning", "See"}, func(e analyzer.Entry) []string {
+			return []string{code(e.ID), prose(e.Summary), code(e.See...)}
+		})
 	}
 	return out.String()
 }
@@ -102,7 +105,7 @@ func reasonsFor(e analyzer.Entry, id string) string {
 		}
 	}
 	switch {
-	case e.Reasons["*"] != id:
+	case id == "" || e.Reasons["*"] != id:
 	case len(e.Reasons) == 1:
 		return "any reason"
 	default:
