@@ -50,6 +50,7 @@ var printed = []string{
 	"a: one two\n  three\n\n  four\nb: 'it''s\n  folded\n\n  '\nc: \"x\\ty\\u00e9\\\n  \\ z\"\n",
 	"a: |\n  x\n\n   y\nb: |-\n  x\nc: |+\n  x\n\nd: |2\n    x\n  y\n",
 	"a: 'ends in a break\n\n'\nb: =\nc: -1.5e3\nd: 0x1F\n\"e f\": ~\n'g': http://x/#y\n",
+	"a: :5000\nb:\n- |2\n\n  x\n",
 	"metadata:\n  managedFields:\n  - f:spec: {}\n    .: {}\n  name: x\n",
 }
 

@@ -22,13 +22,13 @@ func (b *block) scalar(text string, indent int) bool {
 
 func startsPlain(text string) bool {
 	switch text[0] {
-	case '-':
+	case '-', ':':
 		return len(text) > 1 && text[1] != ' ' && !strings.HasPrefix(text, "--- ")
 	case '.':
 		return !strings.HasPrefix(text, "... ")
 	case '*':
 		return strings.HasPrefix(text, redactionMark)
-	case '?', ':', ',', '[', ']', '{', '}', '#', '&', '!', '|', '>', '\'', '"', '%', '@', '`':
+	case '?', ',', '[', ']', '{', '}', '#', '&', '!', '|', '>', '\'', '"', '%', '@', '`':
 		return false
 	}
 	return true
@@ -170,14 +170,18 @@ func (b *block) literal(header string, indent int) bool {
 		return false // how a last line with no end is kept is the library's to say
 	}
 	b.advance()
+	line, blank := b.line, 0
+	for ; margin > 0 && b.indent == 0 && b.text == ""; blank++ {
+		b.advance()
+	}
 	if b.indent <= indent || b.indent < margin || b.text == "" || b.text[0] == '\t' {
 		return false
 	}
 	if margin == 0 {
 		margin = b.indent
 	}
-	line := b.line
 	var value strings.Builder
+	value.WriteString(strings.Repeat("\n", blank))
 	for ; b.indent >= margin || (b.indent >= 0 && b.text == ""); b.advance() {
 		if !b.out.muted {
 			value.WriteString(b.raw[min(margin, len(b.raw)):])
