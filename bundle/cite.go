@@ -30,7 +30,7 @@ func (f Field) Cite() Citation {
 	if f.value.Raw == "" {
 		return Citation{}
 	}
-	c := f.object.citeLine(f.object.doc.LineAt(f.value.Index))
+	c := f.object.citeLine(f.doc.LineAt(f.value.Index))
 	c.Quote = f.String()
 	if at := c.Line - c.ContextLine; !strings.ContainsAny(c.Quote, " \n") || f.value.IsObject() || f.value.IsArray() {
 		if at < len(c.Context) && !strings.HasSuffix(c.Context[at], "…") {

@@ -57,7 +57,11 @@ func (o *Object) Get(path string) Field {
 	if o == nil {
 		return Field{}
 	}
-	return Field{o, gjson.Get(o.doc.JSON(), path)}
+	doc := o.doc
+	if strings.HasPrefix(path, "status") || strings.HasPrefix(path, "metadata") {
+		doc = doc.Lean()
+	}
+	return Field{o, doc, gjson.Get(doc.JSON(), path)}
 }
 
 // Label returns a label's value.
@@ -78,7 +82,7 @@ func (o *Object) Edited() (latest time.Time) {
 	if o == nil {
 		return latest
 	}
-	for _, entry := range (Field{o, o.doc.ManagedFields()}).Items() {
+	for _, entry := range (Field{value: o.doc.ManagedFields()}).Items() {
 		if at := entry.Get("time").Time(); entry.Get("subresource").String() == "" && at.After(latest) {
 			latest = at
 		}
@@ -98,14 +102,16 @@ func (o *Object) Cite() Citation { return o.Get("metadata.name").Cite() }
 // Field is a value inside an object. The zero Field does not exist, and reads as empty.
 type Field struct {
 	object *Object
-	value  gjson.Result
+	// doc is the form of the object in which value lies.
+	doc   *decode.Doc
+	value gjson.Result
 }
 
 // Exists reports whether the field is set to something other than null.
 func (f Field) Exists() bool { return f.value.Type != gjson.Null }
 
 // Get returns the field at a path below this one.
-func (f Field) Get(path string) Field { return Field{f.object, f.value.Get(path)} }
+func (f Field) Get(path string) Field { return Field{f.object, f.doc, f.value.Get(path)} }
 
 // Key returns the value under a key that may hold dots.
 func (f Field) Key(name string) Field { return f.Get(gjson.Escape(name)) }
@@ -115,7 +121,7 @@ func (f Field) Items() []Field {
 	var items []Field
 	if f.value.IsArray() {
 		f.value.ForEach(func(_, item gjson.Result) bool {
-			items = append(items, Field{f.object, item})
+			items = append(items, Field{f.object, f.doc, item})
 			return true
 		})
 	}
@@ -208,7 +214,7 @@ func (f Field) Condition(name string) (found Condition) {
 	if f.value.IsArray() {
 		f.value.ForEach(func(_, item gjson.Result) bool {
 			if item.Get("type").Str == name {
-				found = conditionOf(Field{f.object, item})
+				found = conditionOf(Field{f.object, f.doc, item})
 			}
 			return !found.Exists()
 		})

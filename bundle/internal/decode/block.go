@@ -1,6 +1,9 @@
 package decode
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // block reads the block-style YAML that Kubernetes tools print, many times faster than the
 // library. It gives up on anything else (comments, flow style, anchors, tags, tabs, errors),
@@ -11,6 +14,8 @@ type block struct {
 	maxDepth int
 	// suspect is set where some line has a tab or what may be a comment, so that each must be checked.
 	suspect bool
+	// checked is set where the syntax is known to be good.
+	checked bool
 
 	rest   string // the lines after the current one
 	line   int
@@ -25,6 +30,16 @@ func readBlock(out *writer, p span, item bool, selected selection, maxDepth int)
 		return false
 	}
 	b := block{out: out, selected: selected, maxDepth: maxDepth, suspect: hasCommentOrTab(p.text), rest: p.text, line: p.line - 1}
+	return b.object(item)
+}
+
+// rereadBlock converts what readBlock has accepted, and passes over the fields that are not selected.
+func rereadBlock(out *writer, p span, item bool, selected selection) {
+	b := block{out: out, selected: selected, maxDepth: math.MaxInt, checked: true, rest: p.text, line: p.line - 1}
+	b.object(item)
+}
+
+func (b *block) object(item bool) bool {
 	b.advance()
 	b.skipBlank()
 	if item {
@@ -103,7 +118,9 @@ func (b *block) mapping(depth int, parent string) bool {
 			b.out.muted = !b.selected(parent, key)
 		}
 		b.out.key(key)
-		if !b.value(value, indent, depth, key) {
+		if b.out.muted && b.checked {
+			b.pass(indent)
+		} else if !b.value(value, indent, depth, key) {
 			return false
 		}
 		b.out.muted = muted
@@ -111,6 +128,14 @@ func (b *block) mapping(depth int, parent string) bool {
 	}
 	b.out.close('}')
 	return b.indent < indent
+}
+
+// pass steps over a value by its indentation alone.
+func (b *block) pass(indent int) {
+	b.advance()
+	for b.indent > indent || b.indent >= 0 && (b.text == "" || b.text == "'" || b.indent == indent && isEntry(b.text)) {
+		b.advance()
+	}
 }
 
 // value reads what follows "key:", on that line or below it.

@@ -30,6 +30,13 @@ func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accep
 	if !ok {
 		return false
 	}
+	for _, selected := range []selection{whole, withoutSpec, managers} {
+		first, again := &writer{}, &writer{}
+		readBlock(first, span{text, 1}, item, selected, int(limits.Depth))
+		if rereadBlock(again, span{text, 1}, item, selected); !reflect.DeepEqual(first, again) {
+			t.Fatalf("%q:\nfirst %s\nagain %s", text, first.json, again.json)
+		}
+	}
 	slow, err := readLibrary(span{text, 1}, item, whole, limits, new(int64))
 	switch {
 	case err != nil:
@@ -51,6 +58,7 @@ var printed = []string{
 	"a: |\n  x\n\n   y\nb: |-\n  x\nc: |+\n  x\n\nd: |2\n    x\n  y\n",
 	"a: 'ends in a break\n\n'\nb: =\nc: -1.5e3\nd: 0x1F\n\"e f\": ~\n'g': http://x/#y\n",
 	"a: :5000\nb:\n- |2\n\n  x\n",
+	"spec:\n- a: 'b\n\n'\n  c: |\n    d\n\nstatus: e\n",
 	"metadata:\n  managedFields:\n  - f:spec: {}\n    .: {}\n  name: x\n",
 }
 

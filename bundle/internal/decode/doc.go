@@ -28,6 +28,12 @@ type Doc struct {
 	// limits is set for YAML, and item where that is the entry of a sequence.
 	limits *limit.Set
 	item   bool
+	// block is set where the shortcut has accepted it.
+	block bool
+
+	selected selection
+	lean     *Doc
+	leanOnce sync.Once
 
 	once  sync.Once
 	json  string
@@ -51,11 +57,21 @@ type mark struct{ offset, line int }
 func (d *Doc) JSON() string {
 	d.once.Do(func() {
 		if d.json == "" {
-			out := d.read(whole)
+			out := d.read(d.selected)
 			d.json, d.marks = string(out.json), out.marks
 		}
 	})
 	return d.json
+}
+
+// Lean returns the object without its spec, if that spares work: most objects are mostly spec, and rules seldom read it.
+func (d *Doc) Lean() *Doc {
+	d.leanOnce.Do(func() {
+		if d.lean = d; d.block {
+			d.lean = &Doc{Source: d.Source, Line: d.Line, limits: d.limits, item: d.item, block: true, selected: withoutSpec}
+		}
+	})
+	return d.lean
 }
 
 // ManagedFields returns metadata.managedFields, which JSON leaves out of YAML since it is often most of an object.
@@ -69,8 +85,9 @@ func (d *Doc) ManagedFields() gjson.Result {
 
 // read converts YAML whose syntax Split has checked.
 func (d *Doc) read(selected selection) *writer {
-	source, out := span{d.Source, d.Line}, &writer{json: make([]byte, 0, len(d.Source)/2)}
-	if readBlock(out, source, d.item, selected, int(d.limits.Depth)) {
+	source, out := span{d.Source, d.Line}, &writer{json: make([]byte, 0, min(len(d.Source), 2048)), marks: make([]mark, 0, 64)}
+	if d.block {
+		rereadBlock(out, source, d.item, selected)
 		return out
 	}
 	if out, err := readLibrary(source, d.item, selected, *d.limits, new(int64)); err == nil {

@@ -106,6 +106,10 @@ type selection func(parent, key string) bool
 
 func whole(parent, key string) bool { return parent != "metadata" || key != "managedFields" }
 
+func withoutSpec(parent, key string) bool {
+	return whole(parent, key) && (parent != "" || key != "spec")
+}
+
 func managers(parent, key string) bool { return key == "metadata" || parent == "metadata" }
 
 func outline(parent, key string) bool {

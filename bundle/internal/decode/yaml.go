@@ -86,10 +86,10 @@ func beforeJunk(p span) (span, bool) {
 }
 
 func (s *splitter) object(p span, item bool) (*Doc, error) {
-	doc := &Doc{Source: p.text, Line: p.line, item: item, limits: s.limits}
+	doc := &Doc{Source: p.text, Line: p.line, item: item, selected: whole, limits: s.limits}
 	s.scratch = writer{json: s.scratch.json[:0], marks: s.scratch.marks[:0]}
 	if readBlock(&s.scratch, p, item, outline, int(s.Limits.Depth)) {
-		doc.Outline = string(s.scratch.json)
+		doc.Outline, doc.block = string(s.scratch.json), true
 		return doc, nil
 	}
 	out, err := readLibrary(p, item, whole, *s.limits, &s.expanded)

@@ -2,6 +2,7 @@ package logscan
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -44,6 +45,8 @@ type Record struct {
 	Message, Err string
 	// fields is the JSON, where the line has any.
 	fields string
+	// subject is set for a line that is all JSON.
+	subject Subject
 }
 
 var consoleHeader = regexp.MustCompile(`^(?:(?:DEBUG|INFO|WARN|ERROR|FATAL)\s+|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)? )`)
@@ -56,12 +59,7 @@ func Parse(line string) Record {
 		text = text[min(len(text), 64)-len(rest):]
 	}
 	if strings.HasPrefix(text, `{"`) {
-		r := Record{Text: text, fields: text}
-		r.Message, r.Err = r.first("msg", "message"), r.first("error", "err")
-		if r.Message == "" && r.Err == "" {
-			r.Message = text
-		}
-		return r
+		return parseJSON(text)
 	}
 	if isKlog([]byte(text[:min(len(text), 22)])) {
 		_, text, _ = strings.Cut(text, "] ")
@@ -77,6 +75,35 @@ func Parse(line string) Record {
 		r.Message = message
 	}
 	r.Err = r.first("err", "error")
+	return r
+}
+
+// parseJSON takes all that each kept line is asked for in one pass.
+func parseJSON(text string) Record {
+	r := Record{Text: text, fields: text}
+	var subject Subject
+	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
+		var field *string
+		switch key.Str {
+		case "msg", "message":
+			field = &r.Message
+		case "error", "err":
+			field = &r.Err
+		case "controllerKind":
+			field = &subject.Kind
+		case "namespace":
+			field = &subject.Namespace
+		case "name":
+			field = &subject.Name
+		default:
+			return true
+		}
+		*field = cmp.Or(*field, value.Str)
+		return true
+	})
+	if r.subject = subject; r.Message == "" && r.Err == "" {
+		r.Message = text
+	}
 	return r
 }
 
@@ -140,10 +167,14 @@ var objectName = regexp.MustCompile(`^([a-z0-9-]+)/([a-z0-9.-]+)"`)
 
 // Subject returns the object that the line names, as controller-runtime and klog write it.
 func (r Record) Subject() Subject {
-	if name := r.Field("name"); name != "" {
-		if s := (Subject{r.Field("controllerKind"), r.Field("namespace"), name}); s.Kind != "" || s.Namespace != "" {
-			return s
+	s := r.subject
+	if r.fields != r.Text {
+		if s.Name = r.Field("name"); s.Name != "" {
+			s.Kind, s.Namespace = r.Field("controllerKind"), r.Field("namespace")
 		}
+	}
+	if s.Name != "" && (s.Kind != "" || s.Namespace != "") {
+		return s
 	}
 	for rest, found := r.Text, r.fields == ""; found; {
 		var before string

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+// ballast is never touched, and so takes no memory. It lets a small bundle finish before the first collection.
+var ballast []byte //nolint:unused // it only has to be reachable
+
+// The heap is mostly text, which costs the collector little, so a large one is collected more often than by default.
+func init() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, 64<<20)
+		debug.SetGCPercent(50)
+	}
+}
