@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,7 +64,7 @@ the signatures, and then in all summaries.`,
 		Example: `  firstgate rules explain kubernetes/claim-unbound
   firstgate rules explain DefaultSGNotReady
   firstgate rules explain 'api error VcpuLimitExceeded: over the limit'`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              needsArgument("a rule, a gate, a condition or a reason"),
 		ValidArgsFunction: engine.completeIDs,
 		RunE: func(cmd *cobra.Command, words []string) error {
 			a, err := engine.analyzer()
@@ -85,7 +83,7 @@ func newRulesCheck() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Check packs, and name the file, line and cause of each fault",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  needsArgument("a pack, or a folder of them"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			engine.rules = slices.Concat(paths, engine.rules)
 			a, err := engine.analyzer()
@@ -117,21 +115,15 @@ func newRulesTest() *cobra.Command {
 		Use:   "test [PATH...]",
 		Short: "Run the examples in packs, and the cases beside them",
 		Long: `Check that each signature takes the lines under its fires, and none under its
-spares. Then run, with the packs loaded, the cases in each PATH that is a folder,
-and in the folder of each that is a file. With no pack, check the examples of the
-built-in signatures.`,
+spares. Then run, with the packs loaded, the cases below each PATH that is a
+folder; for a file, those beside it and in the folders cases and testdata beside
+it. With no pack, check the examples of the built-in signatures.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			t.engine.rules = slices.Concat(paths, t.engine.rules)
 			if _, err := t.engine.analyzer(); err != nil {
 				return err
 			}
-			folders := slices.Clone(paths)
-			for i, path := range folders {
-				if info, err := os.Stat(path); err == nil && !info.IsDir() {
-					folders[i] = filepath.Dir(path)
-				}
-			}
-			cases, err := findCases(cmd, folders)
+			cases, err := findCases(cmd, userpack.Cases(paths))
 			if err != nil {
 				return err
 			}

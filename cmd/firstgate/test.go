@@ -39,7 +39,7 @@ The exit code is 1 if a case failed, and 2 if there is none.`,
   firstgate test corpus/ --run etcd --update
   firstgate test corpus/ --rules rules/ --require-coverage -o junit > junit.xml
   firstgate test corpus/etcd.txtar --run 'no class' --print | firstgate - -v`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needsArgument("a folder of cases"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			cases, err := findCases(cmd, paths)
 			if err == nil && len(cases) == 0 {
@@ -56,6 +56,16 @@ The exit code is 1 if a case failed, and 2 if there is none.`,
 	return cmd
 }
 
+// needsArgument says what is missing, where cobra would count.
+func needsArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("name %s (see `%s --help`)", what, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
 func (t *testFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Func("run", "run only the cases whose names match this `regexp`", func(text string) (err error) {
@@ -66,7 +76,7 @@ func (t *testFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&t.update, "update", false, "rewrite each expectation that differs from its report")
 	flags.BoolVarP(&t.verbose, "verbose", "v", false, "list every case")
 	flags.BoolVar(&t.coverage, "coverage", false, "name the built-in rules and gates that no case exercises")
-	flags.BoolVar(&t.requireCoverage, "require-coverage", false, "fail if a rule or gate has no case: of your packs, or with none of the built-in ones")
+	flags.BoolVar(&t.requireCoverage, "require-coverage", false, "fail if a rule or gate of your packs (without --rules, a built-in one) has no case")
 	t.engine.registerRules(cmd)
 	t.engine.input.register(cmd)
 }
@@ -76,8 +86,11 @@ func findCases(cmd *cobra.Command, paths []string) ([]corpus.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, archive := range found.Unclaimed {
-		cmd.PrintErrf("firstgate: %s is not run: create an empty %s.expect.yaml, and fill it with --update\n", archive, archive)
+	if n := len(found.Unclaimed); n > 0 {
+		cmd.PrintErrf("firstgate: %s is not run: create an empty %[1]s.expect.yaml, and fill it with --update\n", found.Unclaimed[0])
+		if n > 1 {
+			cmd.PrintErrf("firstgate: the same goes for %d more\n", n-1)
+		}
 	}
 	return found.Cases, nil
 }

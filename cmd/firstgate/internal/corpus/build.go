@@ -62,7 +62,8 @@ func beside(file, name string) string {
 	return filepath.Join(filepath.Dir(file), filepath.FromSlash(name))
 }
 
-func isCase(path string) bool {
+// IsCase reports whether a file has the name of a case or of an expectation.
+func IsCase(path string) bool {
 	return strings.HasSuffix(path, txtarSuffix) || strings.HasSuffix(path, expectSuffix)
 }
 
@@ -73,7 +74,7 @@ func (b *builder) base(ctx context.Context, path string, trail []string) (scene,
 	if slices.Contains(trail, path) {
 		return scene{}, fmt.Errorf("%s is its own base", path)
 	}
-	if !isCase(path) {
+	if !IsCase(path) {
 		return scene{inputs: []string{path}}, nil
 	}
 	f, err := readCase(path)

@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,7 +37,7 @@ func Find(paths ...string) (*Corpus, error) {
 	var found []string
 	for _, root := range paths {
 		if _, err := os.Stat(root); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", root, errors.Unwrap(err))
 		}
 		if expect := expectationOf(root); expect != "" {
 			root = expect
@@ -48,7 +50,7 @@ func Find(paths ...string) (*Corpus, error) {
 				return err
 			case entry.IsDir() && path != root && (strings.HasPrefix(entry.Name(), ".") || expectationOf(path) != ""):
 				return fs.SkipDir
-			case !entry.IsDir() && (isCase(path) || archiveName.MatchString(path)):
+			case !entry.IsDir() && (IsCase(path) || archiveName.MatchString(path)):
 				found = append(found, filepath.Clean(path))
 			}
 			return nil
@@ -77,7 +79,7 @@ func expectationOf(path string) string {
 func gather(paths []string) *Corpus {
 	corpus, used := &Corpus{}, map[string]bool{}
 	for _, path := range paths {
-		if !isCase(path) {
+		if !IsCase(path) {
 			corpus.Unclaimed = append(corpus.Unclaimed, path)
 			continue
 		}
@@ -117,4 +119,4 @@ func (c Case) step() *step {
 }
 
 // Claims reports whether a path is a case, or a bundle with an expectation beside it.
-func Claims(path string) bool { return isCase(path) || expectationOf(path) != "" }
+func Claims(path string) bool { return IsCase(path) || expectationOf(path) != "" }

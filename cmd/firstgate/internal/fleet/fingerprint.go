@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/firstgate/firstgate/analyzer"
 )
@@ -20,17 +21,22 @@ var shared = []string{
 }
 
 var (
-	token = regexp.MustCompile(`[\pL\d](?:[\pL\d_.:/@+=%~-]*[\pL\d])?`)
+	token = lazy(`[\pL\d](?:[\pL\d_.:/@+=%~-]*[\pL\d])?`)
 	// generated is what a controller adds to a name: a hash and a random part, which have no vowels, or an ordinal.
-	generated = regexp.MustCompile(`(?:(?:-[bcdf4-9]{6,10})?-[bcdfghjklmnpqrstvwxz24-9]{5}|-\d+)$`)
+	generated = lazy(`(?:(?:-[bcdf4-9]{6,10})?-[bcdfghjklmnpqrstvwxz24-9]{5}|-\d+)$`)
 	// term is a word with a digit that is no id.
-	term     = regexp.MustCompile(`(?i)^(x509|ec2|s3|ipv[46]|imdsv[12]|route53|k8s|oauth2|http2|i/o|(ec2|s3|route53|iam|sts|elasticloadbalancing):[a-z]+)$`)
-	code     = regexp.MustCompile(`^[A-Z][A-Za-z]+(\.[A-Z][A-Za-z]+)*$`)
-	calendar = regexp.MustCompile(`^(Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|UTC|GMT)$`)
-	counted  = regexp.MustCompile(`\b(once|twice|\d+ times)\b`)
-	blanks   = regexp.MustCompile(blank + `(?:[ ,;]+` + blank + `)+`)
-	word     = regexp.MustCompile(`[\pL\d-]+`)
+	term     = lazy(`(?i)^(x509|ec2|s3|ipv[46]|imdsv[12]|route53|k8s|oauth2|http2|i/o|(ec2|s3|route53|iam|sts|elasticloadbalancing):[a-z]+)$`)
+	code     = lazy(`^[A-Z][A-Za-z]+(\.[A-Z][A-Za-z]+)*$`)
+	calendar = lazy(`^(Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|UTC|GMT)$`)
+	counted  = lazy(`\b(once|twice|\d+ times)\b`)
+	blanks   = lazy(blank + `(?:[ ,;]+` + blank + `)+`)
+	word     = lazy(`[\pL\d-]+`)
 )
+
+// lazy spares every other command the time to compile a pattern.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // names are what belongs to one cluster alone, and the stems of the names that all clusters have.
 type names struct {
@@ -54,7 +60,7 @@ func namesOf(c *analyzer.Cluster, lead *analyzer.Finding) names {
 	}
 	for _, o := range objects {
 		if slices.Contains(shared, o.Kind) {
-			n.stems = append(n.stems, generated.ReplaceAllString(o.Name, ""))
+			n.stems = append(n.stems, generated().ReplaceAllString(o.Name, ""))
 		} else {
 			n.own, n.nouns = append(n.own, o.Name), append(n.nouns, strings.ToLower(o.Kind))
 		}
@@ -69,33 +75,33 @@ func namesOf(c *analyzer.Cluster, lead *analyzer.Finding) names {
 
 // general takes the names, ids, addresses, numbers and times out of a text.
 func (n names) general(text string) string {
-	text = counted.ReplaceAllString(text, "0 times")
+	text = counted().ReplaceAllString(text, "0 times")
 	var out strings.Builder
 	end, before := 0, ""
-	for _, at := range token.FindAllStringIndex(text, -1) {
+	for _, at := range token().FindAllStringIndex(text, -1) {
 		between, word := text[end:at[0]], text[at[0]:at[1]]
 		quoted := strings.HasSuffix(between, `"`) && strings.HasPrefix(strings.TrimPrefix(text[at[1]:], `\`), `"`) ||
 			strings.HasSuffix(between, "'") && strings.HasPrefix(text[at[1]:], "'")
 		out.WriteString(between + n.generalWord(word, quoted, between == " " && slices.Contains(n.nouns, before)))
 		end, before = at[1], strings.ToLower(word)
 	}
-	return blanks.ReplaceAllString(out.String()+text[end:], blank)
+	return blanks().ReplaceAllString(out.String()+text[end:], blank)
 }
 
 func (n names) generalWord(word string, quoted, afterNoun bool) string {
-	stem := generated.ReplaceAllString(word, "")
+	stem := generated().ReplaceAllString(word, "")
 	compound := strings.Contains(word, "-")
 	ours := func(name string) bool {
 		// A cluster may be called "test" or "api", which a sentence can also hold as a word.
 		return (compound || afterNoun) && strings.Contains("-"+word+"-", "-"+name+"-")
 	}
 	switch {
-	case term.MatchString(word), code.MatchString(word) && !calendar.MatchString(word):
+	case term().MatchString(word), code().MatchString(word) && !calendar().MatchString(word):
 		return word
 	// A workload can be named after its cluster. A short name, such as "etcd", is more likely there by chance.
 	case slices.Contains(n.stems, stem) && !strings.ContainsAny(stem, "0123456789.") && (len(n.cluster) < 5 || !ours(n.cluster)):
 		return stem
-	case quoted, stem != word, slices.ContainsFunc(n.own, ours), strings.ContainsAny(word, "0123456789.:/@="), calendar.MatchString(word):
+	case quoted, stem != word, slices.ContainsFunc(n.own, ours), strings.ContainsAny(word, "0123456789.:/@="), calendar().MatchString(word):
 		return blank
 	}
 	return word
@@ -104,7 +110,7 @@ func (n names) generalWord(word string, quoted, afterNoun bool) string {
 // fingerprint hashes the words at both ends of a text: a report cuts the middle out of a long one, wherever names push it.
 func fingerprint(stage, rule, kind, general string) string {
 	const head, tail = 16, 8
-	words := word.FindAllString(general, -1)
+	words := word().FindAllString(general, -1)
 	if len(words) > head+tail {
 		words = slices.Delete(words, head, len(words)-tail)
 	}

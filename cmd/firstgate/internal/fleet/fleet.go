@@ -38,6 +38,9 @@ type Group struct {
 	Advice  string   `json:"advice"`
 	Count   int      `json:"count"`
 	Members []Member `json:"members"`
+
+	// varied is set once two members tell it in different words.
+	varied bool
 }
 
 type groupKey struct {
@@ -136,6 +139,7 @@ func (f *Fleet) Add(d Digest) {
 			f.index[key], f.Groups = &one, append(f.Groups, &one)
 			continue
 		}
+		g.varied = g.varied || one.Example != g.Example
 		if byName(one.Members[0], g.Members[0]) < 0 {
 			g.Summary, g.Example, g.Advice = one.Summary, one.Example, one.Advice
 			g.Members[0], one.Members[0] = one.Members[0], g.Members[0]

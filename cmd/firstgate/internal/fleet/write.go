@@ -36,7 +36,7 @@ func (f *Fleet) WriteText(w io.Writer, width int, verbose bool) error {
 		}
 		out.WriteString("\n" + f.title(g) + "\n")
 		if text := g.Summary; !healthy {
-			if g.Count == 1 && g.Rule != "" {
+			if !g.varied && g.Rule != "" {
 				text = g.Example
 			}
 			line("Why", text)

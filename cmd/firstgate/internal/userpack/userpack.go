@@ -90,3 +90,20 @@ func saysRulePack(file string) bool {
 	source, err := os.ReadFile(file)
 	return err == nil && bytes.Contains(source, []byte("RulePack"))
 }
+
+// Cases lists where the cases of packs lie. A pack's file may lie anywhere, so of the folders beside it only two count.
+func Cases(paths []string) (places []string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			places = append(places, path)
+			continue
+		}
+		entries, _ := os.ReadDir(filepath.Dir(path)) // a pipe has nothing beside it
+		for _, entry := range entries {
+			if name := entry.Name(); name == "cases" || name == "testdata" || corpus.IsCase(name) {
+				places = append(places, filepath.Join(filepath.Dir(path), name))
+			}
+		}
+	}
+	return places
+}
