@@ -13,6 +13,7 @@ import (
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/printer"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/view"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
 )
 
 // Options say how a tree is drawn.
@@ -164,7 +165,7 @@ func (d *drawing) write(out *strings.Builder) {
 	if d.root.onPath {
 		heading += "; > marks the way to why"
 	}
-	out.WriteString(wrap(heading+".", d.Width) + "\n\n")
+	out.WriteString(fit(heading+".", d.Width) + "\n\n")
 	column := 0
 	for _, l := range d.lines {
 		column = max(column, ansi.StringWidth(l.lead+l.name))
@@ -176,7 +177,7 @@ func (d *drawing) write(out *strings.Builder) {
 			if d.Width > 0 {
 				room = max(20, d.Width-ansi.StringWidth(l.lead))
 			}
-			for text := range strings.SplitSeq(wrap(l.remark, room), "\n") {
+			for text := range strings.SplitSeq(fit(l.remark, room), "\n") {
 				out.WriteString(l.lead + text + "\n")
 			}
 			continue
@@ -193,18 +194,7 @@ func (d *drawing) write(out *strings.Builder) {
 	}
 }
 
-// wrap breaks at spaces, and inside a word only where that is longer than a line. ansi.Wrap would break names at hyphens.
-func wrap(text string, width int) string {
-	if width <= 0 {
-		return text
-	}
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, strings.Split(ansi.Hardwrap(word, width, false), "\n")...)
-		}
-	}
-	return strings.Join(lines, "\n")
+// fit breaks inside a word only where that is longer than a line.
+func fit(text string, width int) string {
+	return ansi.Hardwrap(wrap.Text(text, width, ""), width, false)
 }
