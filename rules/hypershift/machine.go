@@ -29,7 +29,7 @@ func (p *pool) provision() {
 	case unlisted:
 		g.Pass(time.Time{})
 		p.summarized()
-	case have > 0 && !k.g.Complete(kinds.Machine, k.home):
+	case have > 0 && (!k.g.Complete(kinds.Machine, k.home) || len(p.leaving) == 0 && p.Get("status.replicas").Int() >= wanted):
 		g.Pass(time.Time{})
 	default:
 		own := k.c.Fault("hypershift/machines-missing", p.Object, fmt.Sprintf("%s has %d of its %d machines", p, have, wanted), summary.Cite())
