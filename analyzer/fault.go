@@ -45,6 +45,8 @@ type Fault struct {
 	Detail   string
 	Evidence []bundle.Citation
 	Severity Severity
+	// Grace, if set, replaces the rule's: for that long the fault is only a wait.
+	Grace time.Duration
 	// Symptom makes the fault give way to any that lies deeper.
 	Symptom bool
 	// Since is when the fault began, and Last and Count tell of its repeats.
@@ -127,8 +129,9 @@ func (c *Context) Weight(f *Fault) Severity { return c.recognize(f, nil).weight(
 
 // weight counts the grace from the later of the fault's start and the gate's.
 func (f *Fault) weight(now, clock time.Time) Severity {
-	since := latest(f.Since, clock)
-	if f.Severity == Error && f.rule.Grace > 0 && !since.IsZero() && now.Sub(since) < f.rule.Grace {
+	since, grace := latest(f.Since, clock), cmp.Or(f.Grace, f.rule.Grace)
+	// A fault that is worse than its rule, such as a crash that has come again, has used up its grace.
+	if f.Severity <= cmp.Or(f.rule.Severity, Error) && grace > 0 && !since.IsZero() && now.Sub(since) < grace {
 		return Wait
 	}
 	return f.Severity

@@ -144,7 +144,7 @@ func (g *Gate) judge() {
 	for i, f := range g.faults {
 		g.faults[i] = c.recognize(f, g.def)
 	}
-	standalone := slices.DeleteFunc(slices.Clone(g.faults), func(f *Fault) bool { return !f.rule.Standalone || f.Severity != Lasting })
+	standalone := slices.DeleteFunc(slices.Clone(g.faults), func(f *Fault) bool { return !f.rule.Standalone || g.weigh(f) != Lasting })
 	switch {
 	case len(standalone) > 0 && (len(g.blockers) > 0 || g.indefinite):
 		g.status, g.blamed = Failed, standalone

@@ -154,6 +154,9 @@ func (f *Fault) as(s *signature) *Fault {
 	plain := cmp.Or(f.plain, f)
 	known := *f
 	known.known, known.plain, known.Symptom = s, plain, s.Symptom
+	if s.Grace > 0 {
+		known.Grace = s.Grace
+	}
 	switch {
 	case s.Symptom && !plain.Symptom:
 		// The text is a symptom, but the fault is still what it was, such as a crash loop.

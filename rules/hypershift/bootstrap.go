@@ -134,6 +134,8 @@ func (p *pool) machineWorkload() {
 		g.Pass(p.workload.Created())
 	case len(p.machines) > 0, p.read("Ready").Exists():
 		g.Pass(time.Time{}) // Ready is a copy of the workload's
+	case k.paused(p.Object) != nil:
+		g.Unmet(k.paused(p.Object))
 	case group.False():
 		g.Unmet(k.fault(group))
 	default:

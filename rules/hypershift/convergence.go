@@ -40,6 +40,9 @@ func (k *cluster) components() {
 
 func (k *cluster) componentGate(p component, recorded bool) {
 	g, f := k.gate("component", p.object(), p.name), k.unrolled(p)
+	if lacksKubeconfig(f) {
+		f.Grace = remount
+	}
 	k.Review(p.record)
 	k.settle(g, p, f)
 	if slices.Contains(operatorsOwn, p.name) {
@@ -62,12 +65,19 @@ func (k *cluster) componentGate(p component, recorded bool) {
 	}
 }
 
-var degradedName = regexp.MustCompile(`([a-z0-9-]+) deployment has`)
+var (
+	degradedName = regexp.MustCompile(`([a-z0-9-]+) deployment has`)
+	// An identity provider is called from the workers' network.
+	throughWorkers = regexp.MustCompile(`(?i)konnectivity|dial |timeout|deadline`)
+)
 
 // availability is the rest of P5: what the control plane says of itself.
 func (k *cluster) availability() {
 	k.optional("release-info", k.hosted("ValidReleaseInfo"), nil)
-	k.optional("identity-providers", k.hosted("ValidIDPConfiguration"), nil)
+	providers := k.hosted("ValidIDPConfiguration")
+	if g := k.optional("identity-providers", providers, nil); throughWorkers.MatchString(providers.Message) {
+		g.Needs(needsWorkers...)
+	}
 
 	r := k.available()
 	g := k.gate("available", r.on)

@@ -76,6 +76,13 @@ func (k *cluster) guestOperators() {
 		if !hasWorker || f.Rule() == "kubernetes/unschedulable" || strings.HasPrefix(f.Rule(), "kubernetes/node-") {
 			g.Needs(needsWorkers...)
 		}
+		if f.Rule() == "kubernetes/config-missing" {
+			g.Needs(needs...) // its serving certificate comes from service-ca
+		}
+		// What an operator said for want of workers takes minutes to clear. What it says once it has them is news.
+		if f.Rule() == "openshift/operator-degraded" && slices.ContainsFunc(k.ready, func(node readyNode) bool { return !node.since.After(f.Since) }) {
+			f.Grace = 45 * time.Second
+		}
 		if k.installed() {
 			g.Began(since)
 		}

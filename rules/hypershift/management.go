@@ -115,5 +115,12 @@ func (k *cluster) uncreated() bool {
 
 // waitsForAPI reports whether a fault is no more than a pod's wait for the hosted API server, which P5 judges.
 func (k *cluster) waitsForAPI(f *analyzer.Fault) bool {
-	return !k.c.Explains(f) || f.Rule() == "kubernetes/config-missing" && strings.Contains(f.Detail, "kubeconfig")
+	return !k.c.Explains(f) || lacksKubeconfig(f)
+}
+
+// remount is how long the kubelet can take to notice that the kubeconfig has come.
+const remount = 3 * time.Minute
+
+func lacksKubeconfig(f *analyzer.Fault) bool {
+	return f != nil && f.Rule() == "kubernetes/config-missing" && strings.Contains(f.Detail, "kubeconfig")
 }

@@ -41,6 +41,7 @@ rules:
     summary: "{kind} {name} is paused."
     advice: Remove spec.pausedUntil to let reconciliation go on.
     severity: lasting
+    standalone: true
   - id: hypershift/invalid-configuration
     summary: "{kind} {name} fails validation."
     advice: Correct the setting that the message names, in the HostedCluster or in the operator's installation.
@@ -54,7 +55,8 @@ rules:
   - id: hypershift/pull-secret-missing
     summary: The pull secret is missing.
     advice: Create the Secret that spec.pullSecret names, in the HostedCluster's namespace.
-    grace: 30s
+    grace: 15s
+    severity: lasting
   - id: hypershift/upgrade-blocked
     summary: The upgrade is blocked, because the guest is not upgradeable.
     advice: Clear what the guest's Upgradeable condition names. The annotation hypershift.openshift.io/force-upgrade-to overrides it.
@@ -68,18 +70,20 @@ rules:
   - id: hypershift/kms-unusable
     summary: The KMS key for secret encryption cannot be used.
     advice: Check the key's policy, and the role or identity that spec.secretEncryption names.
-    grace: 2m
+    grace: 30s
+    severity: lasting
   - id: hypershift/platform-invalid
     summary: A platform check of {kind} {name} fails.
     advice: Correct the credentials or the permissions that the message names.
   - id: hypershift/credentials-missing
     summary: The platform's credentials are missing.
     advice: Create the Secret that the message names, in the HostedCluster's namespace.
-    grace: 30s
+    grace: 15s
+    severity: lasting
   - id: hypershift/reconcile-error
     summary: Reconciling {kind} {name} fails.
     advice: Act on the error, and read the controller's log around it.
-    grace: 1m
+    grace: 20s
     symptom: true
 
   - id: hypershift/endpoints-waiting
@@ -91,7 +95,7 @@ rules:
   - id: hypershift/route-refused
     summary: No router admits Route {name}.
     advice: Remove the Route that claims the same host, or correct the hostname in spec.services.
-    grace: 1m
+    grace: 30s
   - id: hypershift/dns-unresolved
     summary: A hostname of the control plane does not resolve.
     explanation: A new record takes a few minutes to appear.
@@ -102,7 +106,8 @@ rules:
     summary: The private link of {kind} {name} is not available.
     explanation: No other condition depends on this one, so a cluster can be Available while its workers cannot reach it.
     advice: Act on the cloud's error. The service is made with the operator's credentials, and the endpoint with the cluster's.
-    grace: 5m
+    grace: 45s
+    symptom: true
   - id: hypershift/private-unprobed
     summary: This cluster is private, so Available shows only that its internal Service answers.
     advice: Test the private endpoint, and its DNS, from the clients' own network.
@@ -128,7 +133,7 @@ rules:
   - id: hypershift/root-ca-missing
     summary: The network operator cannot render its operands without the ConfigMap root-ca.
     advice: Read the control-plane operator's log for why it has not written root-ca.
-    grace: 2m
+    grace: 45s
   - id: hypershift/release-incomplete
     summary: The release lacks images that the control plane needs.
     advice: Use a complete release. If it is a custom one, add the images that the message names.
@@ -136,7 +141,7 @@ rules:
   - id: hypershift/identity-providers-invalid
     summary: The identity providers cannot be set up.
     advice: Check the Secrets, CA bundles and issuer URLs in spec.configuration.oauth.
-    grace: 2m
+    grace: 30s
   - id: hypershift/release-pending
     summary: The requested release is not complete.
     advice: Wait. If it stays so, check that the HyperShift operator and the control-plane operator are reconciling.
@@ -160,7 +165,7 @@ rules:
   - id: hypershift/identity-unchecked
     summary: The AWS identity check cannot be made.
     advice: Check the control-plane operator's token file, and its network path to STS and EC2.
-    grace: 2m
+    grace: 45s
   - id: hypershift/security-group-failed
     summary: The workers' security group cannot be created.
     explanation: This error also stops the control-plane operator before it reconciles its components.
@@ -184,7 +189,9 @@ rules:
   - id: hypershift/payload-failed
     summary: The ignition payload of NodePool {name} cannot be generated.
     advice: Check the pool's MachineConfigs and its release, and read the log of ignition-server.
-    grace: 2m
+    grace: 30s
+    severity: lasting
+    symptom: true
   - id: hypershift/machines-missing
     summary: A pool has fewer Machines than it asks for.
     advice: Look at its MachineDeployment and MachineSets, and read the log of cluster-api.
@@ -223,7 +230,7 @@ rules:
   - id: hypershift/disconnected
     summary: The control plane and its workers do not reach each other.
     advice: Check the konnectivity agents in the guest's kube-system, and their way to the Konnectivity and API endpoints.
-    grace: 5m
+    grace: 2m
   - id: hypershift/no-workers
     summary: The guest's operators wait for workers, and none were asked for.
     explanation: The release completes only once DNS, ingress and the others have a node to run on.
@@ -232,7 +239,7 @@ rules:
   - id: hypershift/config-operator-error
     summary: The config operator cannot reconcile the guest.
     advice: Act on the error, and read the log of hosted-cluster-config-operator.
-    grace: 10m
+    grace: 3m
     symptom: true
 
   - id: hypershift/finalizer-held
@@ -244,7 +251,7 @@ rules:
   - id: hypershift/foreign-finalizer
     summary: "{kind} {name} is held by a finalizer that is not HyperShift's."
     advice: Check the controller that added it. Remove the finalizer only if that is gone for good.
-    grace: 5m
+    grace: 45s
   - id: hypershift/destroy-command-holds
     summary: HostedCluster {name} waits for the destroy command, and for no controller.
     explanation: The command removes this finalizer after it has deleted the cloud infrastructure.
@@ -264,7 +271,7 @@ rules:
   - id: hypershift/resources-error
     summary: The guest's cloud resources cannot be deleted.
     advice: Act on the error, and read the log of hosted-cluster-config-operator.
-    grace: 1m
+    grace: 30s
   - id: hypershift/resources-leak
     summary: Cloud resources of this cluster may be left behind.
     explanation: Teardown skips what it cannot delete, and needs a working identity for all of it.

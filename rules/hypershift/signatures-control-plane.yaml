@@ -88,7 +88,7 @@ signatures:
     closedBy: uccessfully reconciled
     retried: true
     wraps: true
-    grace: 1m
+    grace: 30s
     summary: The control-plane operator cannot set up its Services and Routes
     advice: Act on the error, and check spec.services.
     fires: 'failed to ensure infrastructure: Service "kube-apiserver" is invalid: provided port is already allocated'
@@ -104,7 +104,7 @@ signatures:
     summary: The control-plane operator cannot read the release image
     explanation: It stops at this before it writes any status.
     advice: Check the pull secret, the mirrors and the proxy, as the control plane's namespace sees them.
-    fires: "failed to look up release image metadata: unauthorized: authentication required"
+    fires: "failed to look up release image metadata: proxyconnect tcp: i/o timeout"
     spares: looking up release image metadata
   - id: hypershift/security-group-wait
     gates: [hypershift/aws-identity, hypershift/security-group]
@@ -141,6 +141,15 @@ signatures:
     advice: Act on AWS's error.
     fires: "failed to reconcile default security group: vpc vpc-0a not found"
     spares: "failed to reconcile default security group: the object has been modified"
+  - id: hypershift/private-link-wait
+    contains: [is not yet active, security group ID doesn't exist yet, resetting status]
+    matches: load balancer|endpoint
+    severity: error
+    grace: 10m
+    summary: It waits for a load balancer or security group that is being made
+    advice: Wait. A new load balancer takes a few minutes to become active.
+    fires: load balancer arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/net/alpha/1 is not yet active
+    spares: the subscription is not yet active
   - id: hypershift/token-file-missing
     contains: failed to retrieve jwt from provide source
     summary: The service account's token file is not there
@@ -192,7 +201,7 @@ signatures:
     contains: ["API not yet available, will retry", "discovering api resources failed, retrying"]
     closedBy: *probed
     symptom: true
-    grace: 5m
+    grace: 3m
     shows: gvk
     summary: It waits for an API of the guest
     advice: The cluster version operator installs the guest's CRDs. Read its log for the API that the line names.
@@ -203,7 +212,7 @@ signatures:
     contains: [cluster infrastructure resource not yet available, cluster infrastructure name is not yet set]
     closedBy: *probed
     symptom: true
-    grace: 5m
+    grace: 3m
     summary: It waits for the guest's Infrastructure object to have a name
     advice: Read the log of hosted-cluster-config-operator, which writes it.
     fires: '{"level":"info","msg":"cluster infrastructure name is not yet set"}'
@@ -213,7 +222,7 @@ signatures:
     contains: failed to get cluster rolebinding, retrying
     closedBy: *probed
     symptom: true
-    grace: 5m
+    grace: 3m
     shows: ClusterRoleBinding
     summary: It waits for a ClusterRoleBinding in the guest
     advice: The cluster version operator applies it. Read its log.
@@ -233,7 +242,7 @@ signatures:
     container: *minters
     contains: [error minting token, failed to get serviceaccount, failed to create token]
     closedBy: *minted
-    grace: 3m
+    grace: 1m
     summary: It gets no token from the guest's API
     explanation: The containers that read the token restart until there is one.
     advice: Check that kube-apiserver answers, and that the service account and its namespace exist in the guest.

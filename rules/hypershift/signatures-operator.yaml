@@ -62,6 +62,31 @@ signatures:
     advice: Add a registry override or an ImageDigestMirrorSet whose source matches the image's repository.
     fires: '{"level":"info","msg":"registry override coincidence not found","original":"registry.example.com/ocp/release"}'
     spares: '{"level":"info","msg":"registry override coincidence found (exact match)"}'
+  - id: hypershift/registry-refused
+    gates: [hypershift/reconciled, hypershift/control-plane-valid]
+    container: [operator, control-plane-operator]
+    contains: ["unauthorized: ", "denied: requested access", manifest unknown]
+    matches: (?i)image|manifest|registry
+    closedBy: uccessfully reconciled
+    retried: true
+    summary: The registry refuses the image, or does not have it
+    advice: Check the image's name, the pull secret, and that a mirror rule covers its repository.
+    severity: lasting
+    fires: "failed to look up image metadata: unauthorized: authentication required"
+    spares: "failed to look up image metadata: i/o timeout"
+  - id: hypershift/reference-missing
+    gates: hypershift/reconciled
+    container: operator
+    contains: '" not found'
+    matches: (Secret|ConfigMap|secrets|configmaps) "[^"]+" not found
+    closedBy: uccessfully reconciled
+    retried: true
+    summary: A Secret or ConfigMap that the cluster refers to does not exist
+    advice: Create it in the HostedCluster's namespace, or correct its name in the spec.
+    severity: lasting
+    grace: 30s
+    fires: 'failed to get hostedcluster SSHKey secret alpha-ssh-key: Secret "alpha-ssh-key" not found'
+    spares: HostedCluster.hypershift.openshift.io "alpha" not found
   - id: hypershift/reconciliation-blocked
     gates: [hypershift/configuration, hypershift/release, hypershift/control-plane-valid]
     container: [operator, control-plane-operator]
@@ -93,7 +118,7 @@ signatures:
     retried: true
     wraps: true
     symptom: true
-    grace: 1m
+    grace: 30s
     shows: summary
     summary: Steps of the operator's reconciliation fail, and block others
     advice: Act on the first critical failure in its summary.
@@ -131,7 +156,7 @@ signatures:
     wraps: true
     summary: external-dns cannot write its records
     advice: Act on its error. It serves every hosted cluster, so others may be affected.
-    grace: 1m
+    grace: 30s
     fires: 'time="2026-10-28T21:12:01Z" level=error msg="failed to list hosted zones"'
     spares: 'time="2026-10-28T21:12:01Z" level=info msg="All records are already up to date"'
   - id: hypershift/teardown-step

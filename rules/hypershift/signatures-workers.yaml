@@ -13,6 +13,7 @@ signatures:
     grace: 10m
     summary: The ignition server waits for its inputs to catch up with the pool
     advice: This usually passes. If not, check that the control-plane operator is reconciling.
+    severity: error
     fires: '{"level":"error","error":"error getting ignition payload: machine-config-server configmap is out of date, waiting for update"}'
     spares: '{"level":"info","msg":"IgnitionProvider generated payload"}'
   - id: hypershift/payload-error
@@ -22,7 +23,7 @@ signatures:
     closedBy: *generated
     retried: true
     wraps: true
-    grace: 2m
+    grace: 45s
     summary: The ignition server cannot generate the payload
     advice: Check the pool's MachineConfigs, and that the server can pull the pool's release.
     fires: '{"level":"error","error":"error getting ignition payload: machine-config-controller process failed: exit status 255"}'
@@ -32,7 +33,7 @@ signatures:
     container: ignition-server
     contains: Token not found
     retried: true
-    grace: 3m
+    grace: 1m
     summary: A machine reaches the ignition server, which has no payload for its token
     advice: The payload is not cached yet, or the machine has old user data. In that case delete the Machine.
     fires: 2026/10/28 21:17:02 Token not found
@@ -64,7 +65,7 @@ signatures:
     contains: ["GET error: ", "GET result: "]
     unless: 'GET result: (OK|Not Found)|169\.254\.169\.254|168\.63\.129\.16'
     closedBy: ["GET result: OK", Ignition finished successfully]
-    grace: 2m
+    grace: 45s
     summary: The machine cannot fetch its ignition payload
     explanation: The server's record of a request does not show that the answer arrived. A certificate for another name means that the wrong server answered.
     advice: Check DNS, routes and security groups from the machine's subnet to the ignition endpoint, and the router in front of it.

@@ -1,9 +1,14 @@
 package kubernetes
 
 import (
+	"time"
+
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 )
+
+// reboot is how long a node that was cordoned first may be away.
+const reboot = 15 * time.Minute
 
 // Node returns why a node is not ready, or is short of memory, disk or process ids.
 func Node(c *analyzer.Context, node *bundle.Object) *analyzer.Fault {
@@ -11,7 +16,11 @@ func Node(c *analyzer.Context, node *bundle.Object) *analyzer.Fault {
 	case ready.False():
 		return c.ConditionFault("kubernetes/node-unready", node, ready)
 	case ready.Status == "Unknown":
-		return c.ConditionFault("kubernetes/node-silent", node, ready)
+		f := c.ConditionFault("kubernetes/node-silent", node, ready)
+		if node.Get("spec.unschedulable").Bool() {
+			f.Grace = reboot
+		}
+		return f
 	}
 	for _, name := range []string{"MemoryPressure", "DiskPressure", "PIDPressure"} {
 		if pressure := node.Condition(name); pressure.True() {

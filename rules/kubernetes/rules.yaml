@@ -31,12 +31,12 @@ rules:
     summary: The API server refuses the pods of {kind} {name}.
     explanation: A new namespace refuses pods for some seconds, until it has its service accounts and security ranges.
     advice: Supply what the message asks for, or change the policy that it names.
-    grace: 1m
+    grace: 30s
   - id: kubernetes/job-failed
     summary: A Job fails.
     explanation: A Job looks active while it retries. Its failed pods keep the error, and a second failure counts as lasting.
     advice: Fix what the pod's last words name, then delete the Job so that its controller makes a new one.
-    grace: 1m
+    grace: 30s
 
   - id: kubernetes/pod-starting
     summary: A pod is starting, with no error so far.
@@ -66,20 +66,20 @@ rules:
   - id: kubernetes/claim-pending
     summary: A volume is being provisioned.
     advice: If it takes more than a minute or two, check that the CSI driver of that storage class runs.
-    grace: 3m
+    grace: 2m
   - id: kubernetes/config-missing
     summary: A pod needs a Secret or ConfigMap that is missing.
     explanation: Controllers often create a pod before its Secret, so this is normal for a short while.
     advice: Find the controller that should write it, and read its log.
-    grace: 2m
+    grace: 45s
   - id: kubernetes/mount-failed
     summary: A pod cannot attach or mount a volume.
     advice: Check the volume's attachment and the CSI driver on the pod's node. Moving the pod to another node often frees it.
-    grace: 1m
+    grace: 45s
   - id: kubernetes/sandbox-failed
     summary: A pod gets no network sandbox.
     advice: Check the network plugin's pods and the container runtime on the pod's node.
-    grace: 1m
+    grace: 45s
 
   - id: kubernetes/image-pull
     summary: An image cannot be pulled.
@@ -95,7 +95,7 @@ rules:
     summary: A container has exited.
     explanation: One or two exits are common while a cluster starts.
     advice: Read the quoted line in its log. If the restarts go on, that is the cause.
-    grace: 2m
+    grace: 45s
   - id: kubernetes/crash-loop
     summary: A container keeps crashing.
     explanation: The quote is from the run that ended, since the current log may be empty.
@@ -107,7 +107,7 @@ rules:
   - id: kubernetes/probe-kills
     summary: A container is restarted for failing its liveness or startup probe.
     advice: Read the previous log for what it was doing, and check its node for CPU and disk starvation.
-    grace: 2m
+    grace: 45s
   - id: kubernetes/probe-failing
     summary: A container runs, and does not pass its readiness probe.
     advice: Read its log, and check what the probe's answer names.
@@ -126,9 +126,9 @@ rules:
     grace: 3m
   - id: kubernetes/node-silent
     summary: Node {name} has stopped reporting.
-    explanation: The status of every pod on it is as old as its last report. A reboot takes a few minutes.
+    explanation: The status of every pod on it is as old as its last report. A node that was cordoned first is given time to reboot.
     advice: Check that the machine is running and can reach the API server, then read its console and the kubelet's journal.
-    grace: 3m
+    grace: 45s
   - id: kubernetes/node-pressure
     summary: Node {name} is short of a resource.
     advice: Free memory, disk or process ids on the node, or give it more.
@@ -145,23 +145,23 @@ rules:
   - id: kubernetes/warning-event
     summary: "{kind} {name} has a recurring warning."
     advice: Act on the event's message.
-    grace: 1m
+    grace: 30s
     symptom: true
   - id: kubernetes/logged-error
     summary: A pod keeps logging an error.
     advice: Read the log around the quoted line.
-    grace: 1m
+    grace: 30s
 
   - id: kubernetes/csr-pending
     summary: The certificate request {name} is not approved.
     advice: Read the approver's log for why. Do not approve a request whose origin you have not established.
-    grace: 2m
+    grace: 1m
     symptom: true
   - id: kubernetes/csr-not-issued
     summary: The certificate request {name} is approved, and no certificate was issued.
     explanation: Approval has worked, so the fault lies with the signer.
     advice: Check that kube-controller-manager runs, and read its log for the signing controller.
-    grace: 1m
+    grace: 30s
   - id: kubernetes/csr-denied
     summary: The certificate request {name} was refused.
     advice: Correct what the approver or signer names. The requester then asks again.

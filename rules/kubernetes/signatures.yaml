@@ -31,7 +31,7 @@ signatures:
     contains: failed calling webhook
     summary: An admission or conversion webhook does not answer
     advice: Restore the service behind the webhook that the message names, or remove a configuration that has outlived it.
-    grace: 2m
+    grace: 45s
     fires: 'Internal error occurred: failed calling webhook "policy.example.com": no endpoints available for service "policy"'
     spares: registering webhook path=/validate
   - id: kubernetes/unknown-option
@@ -55,7 +55,7 @@ signatures:
     summary: An API that it needs is not installed
     explanation: A CRD is missing, or does not serve the version that this controller was built for.
     advice: Install or upgrade the CRD that the message names, from the same release as the controller.
-    grace: 2m
+    grace: 45s
     fires: 'no matches for kind "MachinePool" in version "cluster.x-k8s.io/v1beta2"'
     spares: no matches for label selector
   - id: kubernetes/rbac-denied
@@ -63,7 +63,7 @@ signatures:
     summary: Its role lacks a permission
     explanation: New roles take a moment to apply. If it lasts, the role and the program are often from different versions.
     advice: Compare the role with the verb and resource in the message, and the versions of the program and of the operator that writes the role.
-    grace: 2m
+    grace: 45s
     fires: 'secrets is forbidden: User "system:serviceaccount:demo:manager" cannot list resource "secrets" in API group ""'
     spares: 'pods "web" is forbidden: error looking up service account demo/web'
   - id: kubernetes/certificate-unusable
@@ -90,7 +90,7 @@ signatures:
     wraps: true
     retried: true
     symptom: true
-    grace: 1m
+    grace: 30s
     summary: The controller of {kind} {name} fails to reconcile it
     explanation: The line names the object of an unmet gate, still recurs, and no later line reports success.
     advice: Act on the error. If it is about a field, an API or a permission, compare the versions of the controller and of its CRDs.
