@@ -88,7 +88,7 @@ func (a *Analyzer) Analyze(b *bundle.Bundle, options Options) *Report {
 		report.Bundle.UnreadObjects += count
 	}
 	c.listNames(&report.Bundle)
-	seal(report)
+	report.Seal()
 	return report
 }
 

@@ -47,8 +47,7 @@ func (c *Cluster) addToStage(g *Gate) {
 	if len(c.Stages) == 0 || c.Stages[len(c.Stages)-1].ID != g.def.Stage {
 		c.Stages = append(c.Stages, Stage{ID: g.def.Stage, Title: g.def.stage.Title, Status: g.status})
 	}
-	worstLast := []Status{Skipped, Passed, Unknown, Blocked, Waiting, Failed}
-	if stage := &c.Stages[len(c.Stages)-1]; slices.Index(worstLast, g.status) > slices.Index(worstLast, stage.Status) {
+	if stage := &c.Stages[len(c.Stages)-1]; g.status.Compare(stage.Status) > 0 {
 		stage.Status = g.status
 	}
 }

@@ -81,6 +81,17 @@ func (c *Cluster) Lead() *Finding {
 	return nil
 }
 
+// Is reports whether two diagnoses are of one subject. A cluster that is made anew under its name is another.
+func (c *Cluster) Is(other *Cluster) bool {
+	if c.Kind != other.Kind || c.Namespace != other.Namespace || c.Name != other.Name {
+		return false
+	}
+	if c.UID != "" && other.UID != "" {
+		return c.UID == other.UID
+	}
+	return c.CreatedAt.Equal(other.CreatedAt)
+}
+
 // Verdict is the state of a subject.
 type Verdict string
 
@@ -111,6 +122,12 @@ const (
 	Unknown Status = "unknown" // the bundle cannot tell
 	Skipped Status = "skipped" // does not apply
 )
+
+// Compare orders statuses from the one that says least to the worst: skipped, passed, unknown, blocked, waiting, failed.
+func (s Status) Compare(other Status) int {
+	worstLast := []Status{Skipped, Passed, Unknown, Blocked, Waiting, Failed}
+	return slices.Index(worstLast, s) - slices.Index(worstLast, other)
+}
 
 func (s Status) unmet() bool { return s == Failed || s == Waiting || s == Blocked }
 

@@ -28,9 +28,11 @@ func (c *Context) listNames(capture *Capture) {
 	}
 }
 
-// seal masks every string of the report, and only then shortens the long ones: a secret that is cut
-// is no longer recognized. It walks by reflection, so that no new field can be forgotten.
-func seal(report *Report) {
+// Seal makes a report safe to show. Analyze has done so; one that was read from a file needs it.
+//
+// It masks every string, and only then shortens the long ones: a secret that is cut is no longer recognized.
+// It walks by reflection, so that no new field can be forgotten.
+func (report *Report) Seal() {
 	for i := range report.Clusters {
 		for _, finding := range report.Clusters[i].Findings {
 			for j := range finding.Evidence {

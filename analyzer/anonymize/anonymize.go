@@ -8,7 +8,6 @@ package anonymize
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -121,19 +120,19 @@ func (a *Anonymizer) settle() {
 
 // defineHome keeps a control plane's namespace what HyperShift makes it: "<namespace>-<name>", with dots as dashes.
 func (a *Anonymizer) defineHome(c candidate) {
-	if !systemNamespace(c.home) && !common(c.home) {
+	if !systemNamespace().MatchString(c.home) && !common(c.home) {
 		a.define(c.home, a.standIn(namespace, c.home))
 	}
 	if !slices.Contains(a.homes, c.home) {
 		a.homes = append(a.homes, c.home)
 	}
-	if name := strings.ReplaceAll(c.name, ".", "-"); wordy.MatchString(c.home + name) {
+	if name := strings.ReplaceAll(c.name, ".", "-"); wordy().MatchString(c.home + name) {
 		a.define(c.home+"-"+name, a.words(c.home)+"-"+a.words(name))
 	}
 }
 
 func (a *Anonymizer) defineOther(c candidate) {
-	if a.plain(c.name) || (c.class == namespace && systemNamespace(c.name)) {
+	if a.plain(c.name) || (c.class == namespace && systemNamespace().MatchString(c.name)) {
 		return
 	}
 	for _, home := range a.homes {
@@ -146,12 +145,12 @@ func (a *Anonymizer) defineOther(c candidate) {
 	a.define(c.name, a.standIn(c.class, c.name))
 }
 
-var wordy = regexp.MustCompile(`^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`)
+var wordy = pattern(`^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`)
 
 func (a *Anonymizer) define(name, standIn string) {
 	key := name
-	if !wordy.MatchString(name) {
-		if key = strings.ReplaceAll(name, ".", "-"); !wordy.MatchString(key) {
+	if !wordy().MatchString(name) {
+		if key = strings.ReplaceAll(name, ".", "-"); !wordy().MatchString(key) {
 			key = standIn
 		}
 		a.spellings = append(a.spellings, name, key)

@@ -76,7 +76,7 @@ func TestSpares(t *testing.T) {
 func TestUUIDsAgreeBetweenRuns(t *testing.T) {
 	const id = "3ca54726-76ce-4e9f-9895-d5b0bacfe5f8"
 	got := New().Text(id)
-	if got == id || !isUUID.MatchString(got) || New().Text("x "+strings.ToUpper(id)) != "x "+got || New().Text("4"+id[1:]) == got {
+	if got == id || !isUUID().MatchString(got) || New().Text("x "+strings.ToUpper(id)) != "x "+got || New().Text("4"+id[1:]) == got {
 		t.Errorf("got %s", got)
 	}
 }

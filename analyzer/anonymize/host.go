@@ -1,7 +1,6 @@
 package anonymize
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,9 +16,9 @@ type hostName struct {
 }
 
 var (
-	port = regexp.MustCompile(`^:\d{2,5}\b`)
+	port = pattern(`^:\d{2,5}\b`)
 	// suffix is what collectors and Kubernetes append to a name: an extension, or an event's number.
-	suffix     = regexp.MustCompile(`^(?:\.[0-9a-f]{16})?(?:\.(?:ya?ml|json|log|txt))?$`)
+	suffix     = pattern(`^(?:\.[0-9a-f]{16})?(?:\.(?:ya?ml|json|log|txt))?$`)
 	secondRank = []string{"co", "com", "ac", "org", "net", "gov", "edu", "ne", "or"}
 )
 
@@ -34,12 +33,12 @@ func (a *Anonymizer) hostIn(before, run, after string) (h hostName, ok bool) {
 	inURL := strings.HasSuffix(before, "://") || before == "//"
 	if !strings.Contains(run, ".") {
 		// cri-o://ID and docker://ID are no URLs.
-		web := strings.HasSuffix(before, "http://") || strings.HasSuffix(before, "https://") || (strings.HasSuffix(before, "@") && port.MatchString(after[:min(len(after), 7)]))
+		web := strings.HasSuffix(before, "http://") || strings.HasSuffix(before, "https://") || (strings.HasSuffix(before, "@") && port().MatchString(after[:min(len(after), 7)]))
 		return hostName{labels: []string{run}, owned: true}, web && !strings.HasPrefix(after, ":***") && !strings.HasPrefix(after, "@")
 	}
 	labels := strings.Split(run, ".")
-	placed := inURL || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "lookup ") || port.MatchString(after[:min(len(after), 7)])
-	if !placed && (lists.fieldRoots[labels[0]] || strings.HasPrefix(after, "(")) {
+	placed := inURL || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "lookup ") || port().MatchString(after[:min(len(after), 7)])
+	if !placed && (lists().fieldRoots[labels[0]] || strings.HasPrefix(after, "(")) {
 		return h, false
 	}
 	for end := len(labels); end > 1; end-- {
@@ -48,9 +47,9 @@ func (a *Anonymizer) hostIn(before, run, after string) (h hostName, ok bool) {
 		h.tail = run[len(strings.Join(name, ".")):]
 		top, pair := strings.ToLower(last), strings.ToLower(strings.Join(name[end-2:], "."))
 		switch {
-		case a.domains[pair], lists.sureEndings[top] && (h.tail == "" || dashed || common(top) || suffix.MatchString(h.tail) || lists.public[pair]):
-		case lists.endings[last] && suffix.MatchString(h.tail):
-		case placed && h.tail == "" && letters.MatchString(last) && !lists.extensions[top]:
+		case a.domains[pair], lists().sureEndings[top] && (h.tail == "" || dashed || common(top) || suffix().MatchString(h.tail) || lists().public[pair]):
+		case lists().endings[last] && suffix().MatchString(h.tail):
+		case placed && h.tail == "" && letters().MatchString(last) && !lists().extensions[top]:
 		default:
 			continue
 		}
@@ -60,14 +59,14 @@ func (a *Anonymizer) hostIn(before, run, after string) (h hostName, ok bool) {
 	return h, false
 }
 
-var letters = regexp.MustCompile(`^[A-Za-z]{2,}$`)
+var letters = pattern(`^[A-Za-z]{2,}$`)
 
 // split tells the domain from the labels before it.
 func (h *hostName) split(name []string) {
 	for start := range name {
 		candidate := strings.Join(name[start:], ".")
-		if lower := strings.ToLower(candidate); lists.public[lower] || lists.shared[lower] {
-			h.labels, h.domain, h.owned = name[:start], candidate, lists.shared[lower]
+		if lower := strings.ToLower(candidate); lists().public[lower] || lists().shared[lower] {
+			h.labels, h.domain, h.owned = name[:start], candidate, lists().shared[lower]
 			return
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -24,10 +23,10 @@ const (
 )
 
 var (
-	idShape = regexp.MustCompile(`^(` + strings.Join([]string{uuidShape, ipv4Shape, dashedShape, awsShape, upperShape, accountShape, longShape}, "|") + `)(?:[^A-Za-z0-9]|$)`)
-	isUUID  = regexp.MustCompile(`^` + uuidShape + `$`)
+	idShape = pattern(`^(` + strings.Join([]string{uuidShape, ipv4Shape, dashedShape, awsShape, upperShape, accountShape, longShape}, "|") + `)(?:[^A-Za-z0-9]|$)`)
+	isUUID  = pattern(`^` + uuidShape + `$`)
 	// inNumber ends a text after which digits are a fraction, a part of a version, or a shortened digest.
-	inNumber = regexp.MustCompile(`(?:\d\.|sha256:)$`)
+	inNumber = pattern(`(?:\d\.|sha256:)$`)
 )
 
 // idLength measures the id or address with which a text starts.
@@ -35,14 +34,14 @@ func idLength(before, text string) int {
 	if len(text) < 7 || !strings.ContainsAny(text[:min(len(text), 36)], "0123456789") {
 		return 0
 	}
-	match := idShape.FindStringSubmatch(text)
+	match := idShape().FindStringSubmatch(text)
 	if match == nil {
 		return 0
 	}
 	id := match[1]
 	n, err := strconv.ParseInt(id, 10, 64)
 	switch dotted := strings.Count(id, ".") == 3 && id[0] != 'o'; {
-	case (err == nil || dotted) && inNumber.MatchString(before):
+	case (err == nil || dotted) && inNumber().MatchString(before):
 		return 0
 	case err == nil && n%(1<<20) == 0: // a size in bytes
 		return 0
@@ -60,7 +59,7 @@ func (a *Anonymizer) id(id string) string {
 	switch address, err := netip.ParseAddr(id); {
 	case err == nil:
 		return a.ipv4(address)
-	case isUUID.MatchString(id):
+	case isUUID().MatchString(id):
 		// Too long to be guessed, so it can be a digest: reports that were anonymized apart still tell one cluster from another.
 		sum := sha256.Sum256([]byte(strings.ToLower(strings.ReplaceAll(id, "_", "-"))))
 		return fmt.Sprintf("00000000-0000-4000-8000-%x", sum[:6])
@@ -101,8 +100,8 @@ func (a *Anonymizer) ipv4(address netip.Addr) string {
 }
 
 var (
-	colonAddress = regexp.MustCompile(`[0-9A-Fa-f]*(?::[0-9A-Fa-f]*){2,}`)
-	mac          = regexp.MustCompile(`^[0-9A-Fa-f]{2}(?::[0-9A-Fa-f]{2}){5}$`)
+	colonAddress = pattern(`[0-9A-Fa-f]*(?::[0-9A-Fa-f]*){2,}`)
+	mac          = pattern(`^[0-9A-Fa-f]{2}(?::[0-9A-Fa-f]{2}){5}$`)
 )
 
 // colonAddress returns the stand-in of an IPv6 or MAC address within text[start:end], and where that lies.
@@ -118,7 +117,7 @@ func (a *Anonymizer) colonAddress(text string, start, end int) (from, to int, st
 		return 0, 0, ""
 	}
 	found := text[start:end]
-	if mac.MatchString(found) {
+	if mac().MatchString(found) {
 		n := a.number("mac", strings.ToLower(found))
 		return start, end, fmt.Sprintf("02:00:00:00:%02x:%02x", n>>8, n&0xff)
 	}

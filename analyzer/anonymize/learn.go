@@ -15,12 +15,12 @@ const (
 type clue struct {
 	// hints, in lower case, spare most text the pattern.
 	hints   []string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	classes []class
 }
 
-func found(pattern string, hints []string, classes ...class) clue {
-	return clue{hints, regexp.MustCompile(pattern), classes}
+func found(expression string, hints []string, classes ...class) clue {
+	return clue{hints, pattern(expression), classes}
 }
 
 // under finds the values of some keys. After "key: " prose is as likely as a name, so there the line must end with it.
@@ -50,8 +50,8 @@ var clues = []clue{
 
 var (
 	// The resource of an ARN is a type and then names, and an Azure id takes turns between the two.
-	arn     = regexp.MustCompile(`\barn:aws[\w-]*:[\w-]+:[\w-]*:(?::|\d{12}:[\w-]+[/:])([\w.+=@/-]+)`)
-	azureID = regexp.MustCompile(`(?i)/providers/Microsoft\.\w+/([\w./-]+)`)
+	arn     = pattern(`\barn:aws[\w-]*:[\w-]+:[\w-]*:(?::|\d{12}:[\w-]+[/:])([\w.+=@/-]+)`)
+	azureID = pattern(`(?i)/providers/Microsoft\.\w+/([\w./-]+)`)
 )
 
 // Learn looks for names in a text, such as a file of a bundle or its path.
@@ -62,18 +62,18 @@ func (a *Anonymizer) Learn(text string) {
 		if !containsAny(lower, c.hints) {
 			continue
 		}
-		for _, match := range c.pattern.FindAllStringSubmatch(text, -1) {
+		for _, match := range c.pattern().FindAllStringSubmatch(text, -1) {
 			for i, name := range match[1:] {
 				a.learn(c.classes[i], name)
 			}
 		}
 	}
-	for _, match := range arn.FindAllStringSubmatch(text, -1) {
+	for _, match := range arn().FindAllStringSubmatch(text, -1) {
 		for name := range strings.SplitSeq(match[1], "/") {
 			a.learn(resource, name)
 		}
 	}
-	for _, match := range azureID.FindAllStringSubmatch(text, -1) {
+	for _, match := range azureID().FindAllStringSubmatch(text, -1) {
 		for i, name := range strings.Split(match[1], "/") {
 			if i%2 == 1 {
 				a.learn(resource, name)

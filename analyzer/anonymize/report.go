@@ -2,7 +2,6 @@ package anonymize
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -74,14 +73,14 @@ func (a *Anonymizer) Reports(reports ...*analyzer.Report) {
 	}
 }
 
-var extension = regexp.MustCompile(`(?:\.tar)?\.(?:tar|gz|tgz|xz|zst|zip|json|ya?ml|log|txtar)$`)
+var extension = pattern(`(?:\.tar)?\.(?:tar|gz|tgz|xz|zst|zip|json|ya?ml|log|txtar)$`)
 
 // Input replaces a path on the user's own machine, all of which may be telling.
 func (a *Anonymizer) Input(path string) string {
 	if path == "" || path == "-" {
 		return path
 	}
-	return a.standIn(input, path) + extension.FindString(path)
+	return a.standIn(input, path) + extension().FindString(path)
 }
 
 // walk visits every struct and string, with the name of the field that holds it. So no new field can be forgotten.

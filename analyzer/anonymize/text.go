@@ -1,7 +1,6 @@
 package anonymize
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -12,7 +11,7 @@ func (a *Anonymizer) Text(text string) string {
 	var out strings.Builder
 	copied := 0
 	if strings.Count(text, ":") > 1 {
-		for _, at := range colonAddress.FindAllStringIndex(text, -1) {
+		for _, at := range colonAddress().FindAllStringIndex(text, -1) {
 			if start, end, standIn := a.colonAddress(text, at[0], at[1]); standIn != "" {
 				a.runs(&out, text[copied:start])
 				out.WriteString(standIn)
@@ -26,13 +25,13 @@ func (a *Anonymizer) Text(text string) string {
 
 // cutWord is a word that shortening has cut. What is left of a name or an address is no longer recognized.
 // A digest and an escape match too, so as to be passed over.
-var cutWord = regexp.MustCompile(`sha256:[0-9a-f]+…|\\(?:u[0-9a-fA-F]{4}|[^…])|[\w.@-]*…[\w.@-]*`)
+var cutWord = pattern(`sha256:[0-9a-f]+…|\\(?:u[0-9a-fA-F]{4}|[^…])|[\w.@-]*…[\w.@-]*`)
 
 func whole(text string) string {
 	if !strings.Contains(text, "…") {
 		return text
 	}
-	return cutWord.ReplaceAllStringFunc(text, func(word string) string {
+	return cutWord().ReplaceAllStringFunc(text, func(word string) string {
 		if strings.HasPrefix(word, "sha256:") || word[0] == '\\' {
 			return word
 		}
@@ -56,14 +55,14 @@ func (a *Anonymizer) runs(out *strings.Builder, text string) {
 	out.WriteString(text[copied:])
 }
 
-var mailDomain = regexp.MustCompile(`^(?:\+[\w.+-]*)?@([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})(?:[^\w-]|$)`)
+var mailDomain = pattern(`^(?:\+[\w.+-]*)?@([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})(?:[^\w-]|$)`)
 
 // mailbox reports whether a run stands before the @ of an e-mail address.
 func (a *Anonymizer) mailbox(before, after string) bool {
 	if after == "" || (after[0] != '@' && after[0] != '+') {
 		return false
 	}
-	match := mailDomain.FindStringSubmatch(after[:min(len(after), 320)])
+	match := mailDomain().FindStringSubmatch(after[:min(len(after), 320)])
 	if match == nil {
 		return false
 	}
@@ -72,14 +71,14 @@ func (a *Anonymizer) mailbox(before, after string) bool {
 }
 
 // escape is what ends in a letter or digit, and yet parts two words.
-var escape = regexp.MustCompile(`^(?:\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\[ntr\\]|%[2345][0-9A-Fa-f])`)
+var escape = pattern(`^(?:\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\[ntr\\]|%[2345][0-9A-Fa-f])`)
 
 // eachRun visits the runs of letters, digits, dots, dashes and underscores, with the text on both sides.
 func eachRun(text string, visit func(before, run, after string)) {
 	for i := 0; i < len(text); {
 		if !alphanumeric(text[i]) {
 			if text[i] == '\\' || text[i] == '%' {
-				i += max(0, len(escape.FindString(text[i:min(len(text), i+6)]))-1)
+				i += max(0, len(escape().FindString(text[i:min(len(text), i+6)]))-1)
 			}
 			i++
 			continue
@@ -154,8 +153,8 @@ func (a *Anonymizer) wordsAfter(before, run string) string {
 
 // plain reports whether a name tells nothing once the names and ids within it are replaced.
 func (a *Anonymizer) plain(name string) bool {
-	for _, p := range a.pieces("", strings.ReplaceAll(region.ReplaceAllString(name, "0"), " ", "-")) {
-		if !p.id && p.name == "" && !common(p.text) && !counter.MatchString(p.text) {
+	for _, p := range a.pieces("", strings.ReplaceAll(region().ReplaceAllString(name, "0"), " ", "-")) {
+		if !p.id && p.name == "" && !common(p.text) && !counter().MatchString(p.text) {
 			return false
 		}
 	}

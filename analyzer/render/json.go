@@ -3,13 +3,11 @@ package render
 import (
 	"encoding/json"
 	"io"
-
-	"github.com/firstgate/firstgate/analyzer"
 )
 
-func writeJSON(w io.Writer, report *analyzer.Report, _ Options) error {
+func writeJSON[T any](w io.Writer, value T, _ Options) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(report)
+	return encoder.Encode(value)
 }

@@ -1,5 +1,5 @@
-// Package render writes a Report in one of its formats. A format sees nothing but the Report,
-// and is one file here and one entry in the table below.
+// Package render writes a Report, a Timeline or a Diff in one of its formats. A format sees nothing but that value,
+// knows no kind of cluster, and is one entry in a table below.
 package render
 
 import (
@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/diff"
+	"github.com/firstgate/firstgate/analyzer/timeline"
 )
 
-// Options adjust the formats that are for people.
+// Options adjust the formats that are not plain data.
 type Options struct {
 	// Verbose lists every gate and finding.
 	Verbose bool
@@ -19,30 +21,74 @@ type Options struct {
 	Width int
 	// Color allows ANSI colours.
 	Color bool
+	// FailOn makes JUnit count waiting gates as failures, if it is Progressing, and unknown ones too, if Inconclusive.
+	FailOn analyzer.Verdict
 }
 
-var formats = []struct {
+type formats[T any] []struct {
 	name  string
-	write func(io.Writer, *analyzer.Report, Options) error
-}{
-	{"text", writeText},
-	{"json", writeJSON},
+	write func(io.Writer, T, Options) error
 }
 
-// Formats lists the names that Write takes, the usual one first.
-func Formats() []string {
-	names := make([]string, len(formats))
-	for i, format := range formats {
+var (
+	reportFormats = formats[*analyzer.Report]{
+		{"text", writeText},
+		{"json", writeJSON[*analyzer.Report]},
+		{"yaml", writeYAML},
+		{"markdown", markdown.writeReport},
+		{"jira", jira.writeReport},
+		{"html", writeHTML},
+		{"junit", writeJUnit},
+	}
+	timelineFormats = formats[*timeline.Timeline]{
+		{"text", writeTimelineText},
+		{"json", writeJSON[*timeline.Timeline]},
+		{"html", writeTimelineHTML},
+	}
+	diffFormats = formats[*diff.Diff]{
+		{"text", writeDiffText},
+		{"json", writeJSON[*diff.Diff]},
+		{"markdown", markdown.writeDiff},
+		{"jira", jira.writeDiff},
+	}
+)
+
+func (f formats[T]) names() []string {
+	names := make([]string, len(f))
+	for i, format := range f {
 		names[i] = format.name
 	}
 	return names
 }
 
+func (f formats[T]) write(w io.Writer, format string, value T, options Options) error {
+	i := slices.Index(f.names(), format)
+	if i < 0 {
+		return fmt.Errorf("unknown format %q: use one of %s", format, strings.Join(f.names(), ", "))
+	}
+	return f[i].write(w, value, options)
+}
+
+// Formats lists the names that Write takes, the usual one first.
+func Formats() []string { return reportFormats.names() }
+
 // Write writes a report in the named format.
 func Write(w io.Writer, format string, report *analyzer.Report, options Options) error {
-	i := slices.Index(Formats(), format)
-	if i < 0 {
-		return fmt.Errorf("unknown format %q: use one of %s", format, strings.Join(Formats(), ", "))
-	}
-	return formats[i].write(w, report, options)
+	return reportFormats.write(w, format, report, options)
+}
+
+// TimelineFormats lists the names that WriteTimeline takes, the usual one first.
+func TimelineFormats() []string { return timelineFormats.names() }
+
+// WriteTimeline writes a timeline in the named format.
+func WriteTimeline(w io.Writer, format string, t *timeline.Timeline, options Options) error {
+	return timelineFormats.write(w, format, t, options)
+}
+
+// DiffFormats lists the names that WriteDiff takes, the usual one first.
+func DiffFormats() []string { return diffFormats.names() }
+
+// WriteDiff writes a diff in the named format.
+func WriteDiff(w io.Writer, format string, d *diff.Diff, options Options) error {
+	return diffFormats.write(w, format, d, options)
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -35,6 +36,12 @@ func newScreen(options Options) *screen {
 }
 
 func (s *screen) blank() { s.WriteByte('\n') }
+
+// rule parts two clusters.
+func (s *screen) rule() {
+	s.blank()
+	s.hang("", strings.Repeat("─", min(cmp.Or(s.width, 80), 100)), s.dim)
+}
 
 // hang writes text after a prefix, and wraps it under its own first column.
 func (s *screen) hang(prefix, text string, style lipgloss.Style) {

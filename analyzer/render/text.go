@@ -1,10 +1,8 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -49,8 +47,7 @@ func writeText(w io.Writer, report *analyzer.Report, options Options) error {
 			continue
 		}
 		if several {
-			t.blank()
-			t.hang("", strings.Repeat("─", min(cmp.Or(t.width, 80), 100)), t.dim)
+			t.rule()
 		}
 		t.cluster(c)
 	}
@@ -70,7 +67,7 @@ func (t text) problems(problems []analyzer.Problem) {
 	t.hang("", "Part of the bundle was not read:", t.warn.Bold(true))
 	var lines []string
 	for _, p := range problems {
-		lines = append(lines, strings.TrimPrefix(location(p.Input, p.File)+": "+p.Message, ": "))
+		lines = append(lines, problemLine(p))
 	}
 	for _, line := range t.first(lines, shownProblems) {
 		t.hang("  ", line, t.plain)
@@ -114,47 +111,39 @@ func (t text) cluster(c *analyzer.Cluster) {
 	t.blank()
 	t.stages(c)
 
-	lead, shown := c.Lead(), 0
-	for i := range c.Findings {
-		if f := &c.Findings[i]; f == lead || (f.Role == analyzer.Cause && (t.verbose || shown < shownCauses)) {
-			t.finding(c, f, f == lead)
-			shown++
-		}
+	most := shownCauses
+	if t.verbose {
+		most = len(c.Findings)
 	}
-	t.asides(c, lead, shown)
+	a := answerOf(c, most)
+	for i, f := range a.main {
+		t.finding(c, f, i == 0)
+	}
+	t.asides(c, a)
 	if t.verbose {
 		t.details(c)
 	}
 }
 
 func (t text) heading(c *analyzer.Cluster) {
-	facts := []string{c.Kind}
-	for _, fact := range c.Environment {
-		if fact.Name == "platform" || fact.Name == "release" {
-			facts = append(facts, fact.Value)
-		}
-	}
-	if !c.CreatedAt.IsZero() && !t.now.Before(c.CreatedAt) {
-		facts = append(facts, "captured "+age(t.now.Sub(c.CreatedAt))+" after creation")
-	}
-	t.hang(t.bold.Render(qualifiedName(c))+"   ", strings.Join(facts, " · "), t.plain)
+	t.hang(t.bold.Render(qualifiedName(c))+"   ", headline(c, t.now), t.plain)
 }
 
 func (t text) mark(status analyzer.Status) string {
+	return t.statusStyle(status).Render(symbol(status))
+}
+
+func (t text) statusStyle(status analyzer.Status) lipgloss.Style {
 	switch status {
 	case analyzer.Passed:
-		return t.good.Render("✔")
+		return t.good
 	case analyzer.Failed:
-		return t.bad.Render("✘")
-	case analyzer.Waiting:
-		return t.warn.Render("…")
-	case analyzer.Unknown:
-		return t.warn.Render("?")
-	case analyzer.Skipped:
-		return t.dim.Render("–")
-	case analyzer.Blocked:
+		return t.bad
+	case analyzer.Waiting, analyzer.Unknown:
+		return t.warn
+	case analyzer.Blocked, analyzer.Skipped:
 	}
-	return t.dim.Render("·")
+	return t.dim
 }
 
 func (t text) stages(c *analyzer.Cluster) {
@@ -173,14 +162,7 @@ func (t text) stages(c *analyzer.Cluster) {
 // finding shows a cause, or the wait that the summary speaks of, with its way down and what to do.
 func (t text) finding(c *analyzer.Cluster, f *analyzer.Finding, isLead bool) {
 	t.blank()
-	label := "Cause"
-	if f.Role != analyzer.Cause {
-		label = "Waiting"
-	}
-	if f.Stage != c.FirstUnmet {
-		label += " at " + f.Stage
-	}
-	t.spread(label, f.Rule)
+	t.spread(findingLabel(c, f), f.Rule)
 	if !isLead {
 		t.hang("  ", f.Summary, t.plain)
 	}
@@ -198,7 +180,7 @@ func (t text) finding(c *analyzer.Cluster, f *analyzer.Finding, isLead bool) {
 			t.command(nextColumn, command)
 		}
 	}
-	if sentence := t.patience(c, f); sentence != "" {
+	if sentence := patienceLine(c, f, t.now); sentence != "" {
 		t.blank()
 		t.labelled("Time", nextColumn, []string{sentence})
 	}
@@ -214,10 +196,7 @@ func (t text) trail(f *analyzer.Finding) string {
 		return strings.Repeat("  ", i) + "└ "
 	}
 	for i, step := range f.Trail {
-		names[i] = step.Object.Kind + " " + step.Object.Name
-		if i == len(f.Trail)-1 && len(f.Siblings) > 0 {
-			names[i] += fmt.Sprintf(" and %d more", len(f.Siblings))
-		}
+		names[i] = stepName(f, i)
 		if step.State != "" {
 			column = max(column, ansi.StringWidth(branch(i)+names[i])+3)
 		}
@@ -249,42 +228,29 @@ func (t text) evidence(f *analyzer.Finding, indent string) {
 			continue
 		}
 		t.hang(indent, `"`+t.clip(e.Quote, shortQuote)+`"`, t.plain)
-		place := fmt.Sprintf("%s:%d", location(e.Input, e.File), e.Line)
+		place := citation(e)
 		if t.width > 0 && len(indent+place) > t.width && len(place) <= t.width {
 			t.hang(indent[:t.width-len(place)], place, t.dim) // a path in one piece can be copied
 		} else {
 			t.hang(indent, place, t.dim)
 		}
-		if i == 0 {
-			t.repeats(f.Repeats, indent)
+		if i == 0 && f.Repeats != nil {
+			t.hang(indent, repeatsLine(f.Repeats), t.dim)
 		}
-	}
-}
-
-// echoes reports whether a quote says what another does: an error that is passed on keeps most of its words.
-func echoes(quote, other string) bool {
-	words, known := strings.Fields(quote), strings.Fields(other)
-	fresh := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(known, word) })
-	return len(fresh)*3 < len(words)
-}
-
-func (t text) repeats(r *analyzer.Repeats, indent string) {
-	if r != nil {
-		line := fmt.Sprintf("seen %d times", r.Count)
-		if !r.First.IsZero() && r.Last.After(r.First) {
-			line += " in " + age(r.Last.Sub(r.First))
-		}
-		if !r.Last.IsZero() {
-			line += ", last at " + r.Last.Format(time.RFC3339)
-		}
-		t.hang(indent, line, t.dim)
 	}
 }
 
 // clip cuts the middle out of a long text in the short report.
 func (t text) clip(s string, limit int) string {
+	if t.verbose {
+		return s
+	}
+	return clip(s, limit)
+}
+
+func clip(s string, limit int) string {
 	runes := []rune(s)
-	if t.verbose || len(runes) <= limit {
+	if len(runes) <= limit {
 		return s
 	}
 	head, tail := string(runes[:limit*2/5]), string(runes[len(runes)-limit*3/5:])
@@ -295,20 +261,4 @@ func (t text) clip(s string, limit int) string {
 		tail = tail[space+1:]
 	}
 	return head + " … " + tail
-}
-
-func (t text) patience(c *analyzer.Cluster, f *analyzer.Finding) string {
-	i := slices.IndexFunc(c.Gates, func(g analyzer.GateResult) bool { return len(f.Gates) > 0 && g.ID == f.Gates[0] })
-	if i < 0 || c.Gates[i].PatienceSeconds == 0 || c.Gates[i].Since.IsZero() {
-		return ""
-	}
-	gate := c.Gates[i]
-	waited, patience := age(max(0, t.now.Sub(gate.Since))), age(time.Duration(gate.PatienceSeconds)*time.Second)
-	switch {
-	case gate.Overdue:
-		return fmt.Sprintf("This counts as failed because it has lasted %s, past a patience of %s. That is a heuristic, not a deadline.", waited, patience)
-	case gate.Status == analyzer.Waiting:
-		return fmt.Sprintf("It has lasted %s. After %s it would count as failed.", waited, patience)
-	}
-	return ""
 }

@@ -3,9 +3,9 @@ package render
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/timeline"
 )
 
 // details is what -v adds to the terminal report.
@@ -27,13 +27,13 @@ func (t text) details(c *analyzer.Cluster) {
 	}
 	t.section("Consequences and notes", len(rest))
 	for _, f := range rest {
-		t.hang("  ", strings.Join(strings.Fields(string(f.Role)+" "+f.Stage+" "+f.Rule), " · "), t.dim)
+		t.hang("  ", strings.Join(strings.Fields(roleOf(f)+" "+f.Stage+" "+f.Rule), " · "), t.dim)
 		t.hang("    ", f.Summary, t.plain)
 		t.evidence(f, "    ")
 	}
-	t.section("Timeline", len(c.Timeline))
-	for _, m := range c.Timeline {
-		t.hang(fmt.Sprintf("  %8s  %-7s", age(time.Duration(m.OffsetSeconds)*time.Second), m.Stage), m.Milestone, t.plain)
+	if run := timeline.Of(c, t.now); len(c.Timeline) > 0 {
+		t.section("Timeline", 1)
+		t.chart(&run, false)
 	}
 }
 

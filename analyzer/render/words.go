@@ -2,7 +2,11 @@ package render
 
 import (
 	"fmt"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -38,8 +42,141 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func qualifiedName(c *analyzer.Cluster) string {
-	return strings.TrimPrefix(c.Namespace+"/"+c.Name, "/")
+// span gives seconds exactly for as long as a startup may take, and roughly beyond.
+func span(seconds int64) string {
+	switch {
+	case seconds < 0:
+		return "-" + span(-max(seconds, -math.MaxInt64))
+	case seconds >= 60 && seconds < 3600:
+		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+	}
+	return age(time.Duration(seconds) * time.Second)
+}
+
+func stamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339)
+}
+
+func qualifiedName(c *analyzer.Cluster) string { return qualify(c.Namespace, c.Name) }
+
+func qualify(namespace, name string) string { return strings.TrimPrefix(namespace+"/"+name, "/") }
+
+// joined parts what is not empty by dots.
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func fact(facts []analyzer.Fact, name string) string {
+	if i := slices.IndexFunc(facts, func(f analyzer.Fact) bool { return f.Name == name }); i >= 0 {
+		return facts[i].Value
+	}
+	return ""
+}
+
+// headline is "HostedCluster · AWS · 4.21.3 · captured 47m after creation".
+func headline(c *analyzer.Cluster, now time.Time) string {
+	captured := ""
+	if !c.CreatedAt.IsZero() && !now.Before(c.CreatedAt) {
+		captured = "captured " + age(now.Sub(c.CreatedAt)) + " after creation"
+	}
+	return joined(c.Kind, fact(c.Environment, "platform"), fact(c.Environment, "release"), captured)
+}
+
+// environment is the pack's facts, and those that every report has.
+func environment(report *analyzer.Report, c *analyzer.Cluster) []analyzer.Fact {
+	facts := append(slices.Clone(c.Environment),
+		analyzer.Fact{Name: "UID", Value: c.UID}, analyzer.Fact{Name: "created", Value: stamp(c.CreatedAt)},
+		analyzer.Fact{Name: "captured", Value: stamp(report.Bundle.CapturedAt)}, analyzer.Fact{Name: "firstgate", Value: report.Version})
+	return slices.DeleteFunc(facts, func(f analyzer.Fact) bool { return f.Value == "" })
+}
+
+// tally is "3 clusters: 1 failing, 2 healthy".
+func tally(clusters []analyzer.Cluster) string {
+	var parts []string
+	for _, verdict := range worstFirst {
+		if n := countOf(clusters, func(c analyzer.Cluster) bool { return c.Verdict == verdict }); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
+		}
+	}
+	return count(len(clusters), "cluster") + ": " + strings.Join(parts, ", ")
+}
+
+var worstFirst = []analyzer.Verdict{analyzer.Failing, analyzer.Progressing, analyzer.Inconclusive, analyzer.Healthy}
+
+func countOf[T any](all []T, is func(T) bool) (n int) {
+	for _, one := range all {
+		if is(one) {
+			n++
+		}
+	}
+	return n
+}
+
+// family is the id that all instances of a gate share.
+func family(id string) string {
+	gate, _, _ := strings.Cut(id, ":")
+	return gate
+}
+
+func symbol(status analyzer.Status) string {
+	switch status {
+	case analyzer.Passed:
+		return "✔"
+	case analyzer.Failed:
+		return "✘"
+	case analyzer.Waiting:
+		return "…"
+	case analyzer.Unknown:
+		return "?"
+	case analyzer.Skipped:
+		return "–"
+	case analyzer.Blocked:
+	}
+	return "·"
+}
+
+// statusOf is the status whose mark a verdict shares.
+func statusOf(verdict analyzer.Verdict) analyzer.Status {
+	switch verdict {
+	case analyzer.Failing:
+		return analyzer.Failed
+	case analyzer.Progressing:
+		return analyzer.Waiting
+	case analyzer.Healthy:
+		return analyzer.Passed
+	case analyzer.Inconclusive:
+	}
+	return analyzer.Unknown
+}
+
+const anonymizedLine = "Names, hosts, addresses and ids are stand-ins."
+
+func citation(e analyzer.Evidence) string {
+	return fmt.Sprintf("%s:%d", location(e.Input, e.File), e.Line)
+}
+
+func problemLine(p analyzer.Problem) string {
+	return strings.TrimPrefix(strings.TrimSuffix(location(p.Input, p.File), ": ")+": "+p.Message, ": ")
+}
+
+func muteLine(mute analyzer.Mute) string {
+	if mute.Count == 0 {
+		return mute.Rule + ": matched no finding"
+	}
+	return mute.Rule + ": " + count(mute.Count, "finding")
+}
+
+// isCommand tells a command from prose, where a text may be either: it has a flag, and no punctuation.
+func isCommand(text string) bool { return commandShape().MatchString(text) }
+
+var commandShape = pattern("^[a-z][^,;`:()]* --?[a-z][^,;`]*$")
+
+// verdictAt is "failing at P3".
+func verdictAt(verdict analyzer.Verdict, stage string) string {
+	return strings.TrimSuffix(string(verdict)+" at "+stage, " at ")
 }
 
 func location(input, file string) string {
@@ -61,4 +198,9 @@ func verdictLine(c *analyzer.Cluster) string {
 		}
 	}
 	return line
+}
+
+// pattern compiles on first use, which most runs never come to.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -33,7 +33,11 @@ func (o *outputFlags) write(cmd *cobra.Command, report *analyzer.Report) error {
 	if report.Version = buildVersion(); o.anonymize {
 		anonymize.New().Reports(report)
 	}
-	return render.Write(cmd.OutOrStdout(), o.format, report, o.options())
+	options := o.options()
+	if failOn := cmd.Flag("fail-on"); failOn != nil {
+		options.FailOn = analyzer.Verdict(failOn.Value.String())
+	}
+	return render.Write(cmd.OutOrStdout(), o.format, report, options)
 }
 
 func (o *outputFlags) options() render.Options {

@@ -18,7 +18,7 @@ import (
 // failed is the report of a cluster with one cause, on an object given as Kind/name.
 func failed(cluster, object, summary string) *analyzer.Report {
 	kind, name, _ := strings.Cut(object, "/")
-	return &analyzer.Report{Schema: reportSchema, Clusters: []analyzer.Cluster{{
+	return &analyzer.Report{Schema: "firstgate.report/v1", Clusters: []analyzer.Cluster{{
 		Kind: "HostedCluster", Namespace: "clusters", Name: cluster, Verdict: analyzer.Failing, FirstUnmet: "P3", Summary: summary,
 		Findings: []analyzer.Finding{{
 			Rule: "t/rule", Role: analyzer.Cause, Summary: summary,
@@ -79,7 +79,7 @@ func TestFingerprints(t *testing.T) {
 	}
 }
 
-func saved(t *testing.T, report *analyzer.Report) string {
+func reportJSON(t *testing.T, report *analyzer.Report) string {
 	t.Helper()
 	text, err := json.Marshal(report)
 	if err != nil {
@@ -99,9 +99,9 @@ func write(t *testing.T, files map[string]string) {
 }
 
 func TestBadInputsAreListedAndTheOrderDoesNotShow(t *testing.T) {
-	alpha := saved(t, failed("alpha", "Pod/etcd-0", "Pod etcd-0 is \x1b[31mstuck."))
+	alpha := reportJSON(t, failed("alpha", "Pod/etcd-0", "Pod etcd-0 is \x1b[31mstuck."))
 	write(t, map[string]string{
-		"one.json":    "\ufeff" + saved(t, failed("beta", "Pod/etcd-1", "Pod etcd-1 is stuck.")),
+		"one.json":    "\ufeff" + reportJSON(t, failed("beta", "Pod/etcd-1", "Pod etcd-1 is stuck.")),
 		"many.json":   alpha + strings.Replace(alpha, "report/v1", "report/v2", 1) + strings.Replace(alpha, "failing", "odd", 1) + alpha[:99],
 		"panics.tgz":  "",
 		"refused.tgz": "",

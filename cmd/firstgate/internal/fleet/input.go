@@ -1,9 +1,6 @@
 package fleet
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,17 +10,8 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/saved"
 )
-
-const reportSchema = "firstgate.report/v1"
-
-// reportStart also knows a report whose keys a tool has sorted.
-var reportStart = regexp.MustCompile(`^\x{feff}?\s*\{\s*("schema"\s*:\s*"firstgate\.|"bundle"\s*:\s*\{\s*"(capturedAt|problems)")`)
-
-func startsReport(r *bufio.Reader) bool {
-	head, _ := r.Peek(256) // what is shorter is matched as it is
-	return reportStart.Match(head)
-}
 
 // Reader turns inputs into digests. It is safe for concurrent use.
 type Reader struct {
@@ -40,52 +28,22 @@ func (r Reader) Read(input string) (digests []Digest) {
 			digests = append(digests, Failure(input, fmt.Errorf("could not be analyzed, which is a defect in firstgate: %v", fault)))
 		}
 	}()
-	stream := bufio.NewReader(strings.NewReader(""))
-	if input == "-" {
-		stream.Reset(r.Stdin)
-	} else if file, err := os.Open(input); err == nil { // Analyze says why a file cannot be opened
-		defer func() { _ = file.Close() }() // it was only read
-		stream.Reset(file)
-	}
-	if startsReport(stream) {
-		return r.saved(input, stream)
-	}
-	// A pipe cannot be opened a second time.
-	source := input
-	if info, err := os.Stat(input); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		source = "-"
-	}
-	report, err := r.Analyze(source, stream)
-	if err != nil {
-		return []Digest{Failure(input, err)}
-	}
-	return []Digest{Summarize(input, report, r.Muted)}
-}
-
-func (r Reader) saved(input string, stream *bufio.Reader) (digests []Digest) {
-	if mark, _, _ := stream.ReadRune(); mark != '\ufeff' {
-		_ = stream.UnreadRune() // a rune has just been read
-	}
-	for decoder := json.NewDecoder(stream); ; {
-		var report analyzer.Report
-		err := decoder.Decode(&report)
-		name := input
-		if len(digests) > 0 || decoder.More() {
-			name = fmt.Sprintf("%s#%d", input, len(digests)+1)
-		}
-		switch unknown := slices.IndexFunc(report.Clusters, func(c analyzer.Cluster) bool { return !slices.Contains(worstFirst, c.Verdict) }); {
-		case errors.Is(err, io.EOF):
-			return digests
-		case err != nil:
-			return append(digests, Failure(name, fmt.Errorf("is a damaged report: %w", err)))
-		case report.Schema != reportSchema:
-			digests = append(digests, Failure(name, fmt.Errorf("has the schema %q, and this version reads %s", report.Schema, reportSchema)))
-		case len(report.Clusters) == 0 || unknown >= 0:
-			digests = append(digests, Failure(name, errors.New("is a report with no cluster, or with one that has no verdict")))
-		default:
-			digests = append(digests, Summarize(name, &report, r.Muted))
+	in := saved.Open(input, r.Stdin)
+	defer in.Close()
+	add := func(name string, report *analyzer.Report, err error) {
+		if err != nil {
+			digests = append(digests, Failure(name, err))
+		} else {
+			digests = append(digests, Summarize(name, report, r.Muted))
 		}
 	}
+	if in.IsReport() {
+		in.Each(add)
+	} else {
+		report, err := r.Analyze(in.Source, in.Stream)
+		add(input, report, err)
+	}
+	return digests
 }
 
 var (
@@ -131,10 +89,7 @@ func isReport(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	return startsReport(bufio.NewReader(file))
+	in := saved.Open(path, nil)
+	defer in.Close()
+	return in.IsReport()
 }

@@ -1,0 +1,172 @@
+package diff
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/anonymize"
+	"github.com/firstgate/firstgate/bundle"
+)
+
+// Object is a subject, or a part of it that its owner wrote, such as a pool.
+type Object struct {
+	Kind, Name string
+	// JSON holds its spec and the version in its status, with secrets masked.
+	JSON string
+}
+
+// Objects reads, for each cluster of a report, the subject and the objects of its gates that lie in its namespace.
+func Objects(b *bundle.Bundle, report *analyzer.Report) [][]Object {
+	all, g := make([][]Object, len(report.Clusters)), b.Management()
+	for i, c := range report.Clusters {
+		seen := map[*bundle.Object]bool{nil: true}
+		for _, gate := range c.Gates {
+			ref := gate.Object
+			o := g.Get(bundle.Kind{Group: ref.Group, Name: ref.Kind}, ref.Namespace, ref.Name)
+			if ref.Root != g.Root() || ref.Namespace != c.Namespace || seen[o] {
+				continue
+			}
+			seen[o] = true
+			var parts []string
+			if spec := gjson.Get(o.JSON(), "spec"); spec.Exists() {
+				parts = append(parts, `"spec":`+spec.Raw)
+			}
+			if version := gjson.Get(o.JSON(), "status.version"); version.Type == gjson.String {
+				parts = append(parts, `"status":{"version":`+version.Raw+`}`)
+			}
+			all[i] = append(all[i], Object{ref.Kind, ref.Name, analyzer.MaskJSON("{" + strings.Join(parts, ",") + "}")})
+		}
+	}
+	return all
+}
+
+func (p *Pair) compareFields(a, b subject) {
+	p.Environment = changes("", a.Environment, b.Environment)
+	p.SpecCompared = len(a.objects) > 0 && len(b.objects) > 0
+	for _, after := range b.objects {
+		if before, found := counterpart(a, b, after, p.SameCluster); found {
+			p.Spec = append(p.Spec, changes(after.Kind+" "+after.Name, fieldsOf(before), fieldsOf(after))...)
+		}
+	}
+	if p.SameCluster {
+		return
+	}
+	shapeA, shapeB := a.shaper(), b.shaper()
+	for _, list := range [][]Change{p.Environment, p.Spec} {
+		for i, c := range list {
+			list[i].Identity = shapeA(c.Old) == shapeB(c.New)
+		}
+	}
+}
+
+// counterpart finds the object of the same name, or, between two clusters, the only one of its kind.
+func counterpart(a, b subject, o Object, same bool) (Object, bool) {
+	alike := func(objects []Object) []Object {
+		return slices.DeleteFunc(slices.Clone(objects), func(other Object) bool { return other.Kind != o.Kind })
+	}
+	candidates := alike(a.objects)
+	for _, other := range candidates {
+		if a.key(":"+other.Name) == b.key(":"+o.Name) || (!same && len(candidates) == 1 && len(alike(b.objects)) == 1) {
+			return other, true
+		}
+	}
+	return Object{}, false
+}
+
+// shaper returns what is left of a value without its names and ids.
+func (s subject) shaper() func(string) string {
+	a := anonymize.New()
+	a.LearnReport(&analyzer.Report{Clusters: []analyzer.Cluster{*s.Cluster}})
+	for _, o := range s.objects {
+		a.Learn(o.JSON)
+	}
+	numbered := regexp.MustCompile(`00000000-0000-4000-8000-[0-9a-f]{12}|0{7}\d+|\b(cluster|namespace|infra|node|host|domain|resource)\d+`)
+	return func(value string) string { return numbered.ReplaceAllString(a.Text(value), "#") }
+}
+
+func changes(object string, before, after []analyzer.Fact) []Change {
+	all := []Change{}
+	old, kept := map[string]string{}, map[string]bool{}
+	for _, f := range before {
+		old[f.Name] = f.Value
+	}
+	for _, f := range after {
+		if kept[f.Name] = true; old[f.Name] != f.Value {
+			all = append(all, Change{Object: object, Field: f.Name, Old: old[f.Name], New: f.Value})
+		}
+	}
+	for _, f := range before {
+		if !kept[f.Name] {
+			all = append(all, Change{Object: object, Field: f.Name, Old: f.Value})
+		}
+	}
+	return all
+}
+
+// fieldsOf lists the scalars of an object by their paths.
+func fieldsOf(o Object) (fields []analyzer.Fact) {
+	var flatten func(path string, v gjson.Result)
+	flatten = func(path string, v gjson.Result) {
+		switch {
+		case v.IsObject():
+			v.ForEach(func(key, value gjson.Result) bool {
+				flatten(strings.TrimPrefix(path+"."+key.String(), "."), value)
+				return true
+			})
+		case v.IsArray():
+			items := v.Array()
+			for i, label := range labels(items) {
+				flatten(path+"["+label+"]", items[i])
+			}
+		case v.String() != "":
+			fields = append(fields, analyzer.Fact{Name: oneLine(path), Value: oneLine(v.String())})
+		}
+	}
+	flatten("", gjson.Parse(o.JSON))
+	return fields
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(analyzer.Mask(text)), " ") }
+
+// labels names the entries of a list by a key that tells them apart, so that one more at its start is one change.
+func labels(items []gjson.Result) []string {
+	labels := make([]string, len(items))
+	for _, key := range []string{"name", "service", "type", "source"} {
+		seen := map[string]bool{"": true}
+		for i, item := range items {
+			labels[i] = item.Get(key).String()
+			seen[labels[i]] = true
+		}
+		if len(seen) == len(items)+1 {
+			return labels
+		}
+	}
+	for i := range labels {
+		labels[i] = fmt.Sprint(i)
+	}
+	return labels
+}
+
+// Anonymize gives two sides the same stand-ins, before they are compared.
+func Anonymize(before, after *Side) {
+	a, sides := anonymize.New(), []*Side{before, after}
+	for _, side := range sides {
+		for _, o := range slices.Concat(side.Objects...) {
+			a.Learn(o.JSON)
+		}
+	}
+	a.Reports(before.Report, after.Report)
+	for _, side := range sides {
+		side.Name = a.Input(side.Name)
+		for _, objects := range side.Objects {
+			for i, o := range objects {
+				objects[i] = Object{o.Kind, a.Text(o.Name), a.Text(o.JSON)}
+			}
+		}
+	}
+}

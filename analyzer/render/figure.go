@@ -1,0 +1,233 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/render/internal/layered"
+)
+
+// figure is a graph, ready for SVG.
+type figure struct {
+	Title         string
+	Width, Height float64
+	Boxes         []box
+	Arrows        []arrow
+}
+
+// box stands for one gate or several. Gates are their places in the cluster's list, the worst first.
+type box struct {
+	X, Y, Width              float64
+	Stage, Label, Count, Tip string
+	Status                   analyzer.Status
+	Gates                    []int
+	OnPath                   bool
+	group                    int
+}
+
+type arrow struct {
+	From, To int
+	Path     string
+	OnPath   bool
+}
+
+// The measures of a box, whose text is of fixed width.
+const (
+	boxHeight = 26
+	boxFrame  = 36
+	character = 7
+	longLabel = 36
+	// mostBoxes bounds a graph that can still be read.
+	mostBoxes = 150
+)
+
+// gateIndex finds a cluster's gates by id.
+type gateIndex struct {
+	*analyzer.Cluster
+	at map[string]int
+	// held are the gates of the causes, and all that they block.
+	held map[string]bool
+}
+
+func indexGates(c *analyzer.Cluster) gateIndex {
+	x := gateIndex{c, map[string]int{}, heldUpBy(c, c.Lead())}
+	for i, g := range c.Gates {
+		x.at[g.ID] = i
+		x.held[g.ID] = g.Status == analyzer.Failed || (x.held[g.ID] && g.Status.Compare(analyzer.Blocked) >= 0)
+	}
+	return x
+}
+
+func (x gateIndex) places(ids []string) (places []int) {
+	for _, id := range ids {
+		if i, found := x.at[id]; found {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+func (x gateIndex) box(gates []int, label string) box {
+	slices.SortStableFunc(gates, func(a, b int) int { return x.Gates[b].Status.Compare(x.Gates[a].Status) })
+	g := x.Gates[gates[0]]
+	if runes := []rune(label); len(runes) > longLabel {
+		label = string(runes[:longLabel/2]) + "…" + string(runes[len(runes)-longLabel/2+1:])
+	}
+	return box{
+		Label: label, Status: g.Status, Gates: gates, Tip: fmt.Sprintf("%s: %s", g.Title, g.Status),
+		OnPath: slices.ContainsFunc(gates, func(i int) bool { return x.held[x.Gates[i].ID] }),
+	}
+}
+
+// gateFigure draws the gates that apply, from the top down. Instances with one status share a box.
+func (x gateIndex) gateFigure() *figure {
+	f := &figure{Title: "The gates, each below those that it needs"}
+	for _, alike := range foldGates(x.Gates) {
+		g := alike[0]
+		if g.Status == analyzer.Skipped {
+			continue
+		}
+		var gates []int
+		for _, one := range alike {
+			gates = append(gates, x.at[one.ID])
+		}
+		label := family(g.ID)
+		label = label[strings.LastIndexByte(label, '/')+1:]
+		if len(alike) == 1 && strings.HasSuffix(g.ID, ":"+g.Title) {
+			label = g.Title
+		}
+		b := x.box(gates, label)
+		b.Stage, b.group = g.Stage, max(0, slices.IndexFunc(x.Stages, func(s analyzer.Stage) bool { return s.ID == g.Stage }))
+		if len(alike) > 1 {
+			b.Count, b.Tip = fmt.Sprintf("×%d", len(alike)), fmt.Sprintf("%s and %d more: %s", g.Title, len(alike)-1, g.Status)
+		}
+		f.Boxes = append(f.Boxes, b)
+	}
+	if len(f.Boxes) == 0 || len(f.Boxes) > 2*mostBoxes {
+		return nil
+	}
+	f.draw(x.edges(f.Boxes), false)
+	return f
+}
+
+// componentFigures draws, for each kind of object of which some wait for others, a box for each object.
+func (x gateIndex) componentFigures() (figures []*figure) {
+	var kinds []string
+	objects, gates := map[string][]analyzer.ObjectRef{}, map[analyzer.ObjectRef][]int{}
+	for i, g := range x.Gates {
+		if g.Status == analyzer.Skipped {
+			continue
+		}
+		if objects[g.Object.Kind] == nil {
+			kinds = append(kinds, g.Object.Kind)
+		}
+		if gates[g.Object] == nil {
+			objects[g.Object.Kind] = append(objects[g.Object.Kind], g.Object)
+		}
+		gates[g.Object] = append(gates[g.Object], i)
+	}
+	for _, kind := range kinds {
+		if n := len(objects[kind]); n < 3 || n > mostBoxes {
+			continue
+		}
+		f := &figure{Title: kind}
+		for _, o := range objects[kind] {
+			b := x.box(gates[o], o.Name)
+			b.Tip = fmt.Sprintf("%s: %s", o.Name, b.Status)
+			f.Boxes = append(f.Boxes, b)
+		}
+		if edges := x.edges(f.Boxes); len(edges) > 0 {
+			f.draw(edges, true)
+			figures = append(figures, f)
+		}
+	}
+	return figures
+}
+
+// edges follows the needs of each box, through the gates that have none, to other boxes. Those of the failing path are bundle 1.
+func (x gateIndex) edges(boxes []box) (edges []layered.Edge) {
+	boxOf := map[int]int{}
+	for i, b := range boxes {
+		for _, gate := range b.Gates {
+			boxOf[gate] = i
+		}
+	}
+	for to, b := range boxes {
+		seen := map[int]bool{}
+		for queue := slices.Clone(b.Gates); len(queue) > 0; queue = queue[1:] {
+			for _, need := range x.places(x.Gates[queue[0]].Needs) {
+				from, drawn := boxOf[need]
+				switch {
+				case seen[need]:
+				case !drawn:
+					queue = append(queue, need)
+				case b.OnPath && b.Status == analyzer.Blocked && boxes[from].OnPath:
+					edges = append(edges, layered.Edge{From: from, To: to, Bundle: 1})
+				default:
+					edges = append(edges, layered.Edge{From: from, To: to})
+				}
+				seen[need] = true
+			}
+		}
+	}
+	return layered.Reduce(len(boxes), edges)
+}
+
+// draw places the boxes from the top down, or sideways from the left, and joins them by curves.
+func (f *figure) draw(edges []layered.Edge, sideways bool) {
+	const margin = 6
+	nodes := make([]layered.Node, len(f.Boxes))
+	for i := range f.Boxes {
+		b := &f.Boxes[i]
+		b.Width = float64(boxFrame + character*utf8.RuneCountInString(strings.TrimSpace(b.Stage+" "+b.Label+" "+b.Count)))
+		if nodes[i] = (layered.Node{Breadth: b.Width, Group: b.group}); sideways {
+			nodes[i].Breadth = boxHeight
+		}
+	}
+	gap, between := 14.0, 22.0
+	point := func(across, along float64) (x, y float64) { return across + margin, along + margin }
+	if sideways {
+		gap, between = 6, 44
+		point = func(across, along float64) (x, y float64) { return along + margin, across + margin }
+	}
+	d := layered.Draw(nodes, edges, gap)
+	// A layer reaches from its start to its end, and a box fills it.
+	starts, ends := make([]float64, d.Layers), make([]float64, d.Layers)
+	for layer := range starts {
+		depth := float64(boxHeight)
+		for i, p := range d.Places {
+			if sideways && p.Layer == layer {
+				depth = max(depth, f.Boxes[i].Width)
+			}
+		}
+		if layer > 0 {
+			starts[layer] = ends[layer-1] + between
+		}
+		ends[layer] = starts[layer] + depth
+	}
+	for i, p := range d.Places {
+		b := &f.Boxes[i]
+		if b.X, b.Y = point(p.Centre-nodes[i].Breadth/2, starts[p.Layer]); sideways {
+			b.Width = ends[p.Layer] - starts[p.Layer]
+		}
+	}
+	f.Width, f.Height = point(d.Breadth+margin, ends[d.Layers-1]+margin)
+	at := func(across, along float64) string {
+		x, y := point(across, along)
+		return fmt.Sprintf("%g %g", x, y)
+	}
+	for i, route := range d.Routes {
+		path := "M" + at(route[0].Centre, ends[route[0].Layer])
+		for j, p := range route[1:] {
+			bend := starts[p.Layer] - between/2
+			if path += "C" + at(route[j].Centre, bend) + " " + at(p.Centre, bend) + " " + at(p.Centre, starts[p.Layer]); j < len(route)-2 {
+				path += "L" + at(p.Centre, ends[p.Layer])
+			}
+		}
+		f.Arrows = append(f.Arrows, arrow{edges[i].From, edges[i].To, path, edges[i].Bundle == 1})
+	}
+	slices.Reverse(f.Arrows) // the failing path lies on top
+}

@@ -1,0 +1,95 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/firstgate/firstgate/analyzer"
+)
+
+// markdown is GitHub's.
+var markdown = &markup{
+	tracker: "GitHub", limit: 65536, bullet: "- ", text: markdownText, code: markdownCode,
+	block: func(language string, lines []string) string {
+		body := strings.Join(lines, "\n")
+		fence := strings.Repeat("`", max(3, longestTicks(body)+1))
+		return fence + language + "\n" + body + "\n" + fence
+	},
+	bold:    func(text string) string { return "**" + text + "**" },
+	heading: func(level int, title string) string { return strings.Repeat("#", level) + " " + title },
+	table: func(head []string, rows [][]string) string {
+		var out strings.Builder
+		for i, row := range append([][]string{head}, rows...) {
+			for _, cell := range row {
+				// A table is split before its cells are read, so this holds inside code too.
+				out.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+			}
+			if out.WriteString("|\n"); i == 0 {
+				out.WriteString(strings.Repeat("|---", len(head)) + "|\n")
+			}
+		}
+		return strings.TrimSuffix(out.String(), "\n")
+	},
+	fold: func(title, block string) string {
+		return "<details><summary>" + title + "</summary>\n\n" + block + "\n\n</details>"
+	},
+	mark: func(status analyzer.Status) string {
+		return map[analyzer.Status]string{
+			analyzer.Passed: "✅", analyzer.Failed: "❌", analyzer.Waiting: "⏳", analyzer.Blocked: "⏸️", analyzer.Unknown: "❔", analyzer.Skipped: "➖",
+		}[status]
+	},
+}
+
+var (
+	// linked is a word that GitHub makes a mention, a link or an emoji of, escaped or not. Only code is left alone.
+	linked = pattern(`@|#\d|://|(?i:www\.|gh-\d)|:(?:\w*[a-z][\w+-]*|[+-]1|100|1234):`)
+	// An underscore between letters is no emphasis.
+	markdownSpecial = pattern("[A-Za-z0-9]_[A-Za-z0-9]|[\\\\`*_\\[\\]~#$<>&|]")
+	markdownOpener  = pattern(`^(?:(?:\d+[.)]|[-+])(?: |$)|--)`)
+	ticks           = pattern("`+")
+)
+
+func markdownText(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if linked().MatchString(word) {
+			core := strings.TrimRight(word, ".,;")
+			words[i] = markdownCode(core) + word[len(core):]
+			continue
+		}
+		words[i] = markdownSpecial().ReplaceAllStringFunc(word, func(found string) string {
+			if entity, ok := map[string]string{"<": "&lt;", ">": "&gt;", "&": "&amp;", "|": "&#124;"}[found]; ok {
+				return entity
+			} else if len(found) > 1 {
+				return found
+			}
+			return `\` + found
+		})
+	}
+	text = strings.Join(words, " ")
+	// At the start of a line, these would open a list or a block of code.
+	if rest := strings.TrimLeft(text, " "); markdownOpener().MatchString(rest) {
+		at := strings.IndexAny(rest, ".)-+")
+		return text[:min(1, len(text)-len(rest))] + rest[:at] + `\` + rest[at:]
+	} else if rest != text {
+		return " " + rest
+	}
+	return text
+}
+
+func markdownCode(text string) string {
+	if text == "" {
+		return ""
+	}
+	fence := strings.Repeat("`", longestTicks(text)+1)
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func longestTicks(text string) (longest int) {
+	for _, run := range ticks().FindAllString(text, -1) {
+		longest = max(longest, len(run))
+	}
+	return longest
+}

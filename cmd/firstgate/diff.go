@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firstgate/firstgate/analyzer/diff"
+	"github.com/firstgate/firstgate/analyzer/render"
+)
+
+func init() { commands = append(commands, newDiff) }
+
+type diffFlags struct {
+	engine     engineFlags
+	output     outputFlags
+	newCluster string
+}
+
+func newDiff() *cobra.Command {
+	var d diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what changed between two bundles, or how two clusters differ",
+		Long: `Show which gates moved, which causes went and came, and which versions and spec
+fields changed. Two different clusters also get their milestones side by side.
+
+OLD and NEW are each a bundle, a report saved with -o json, or - for standard
+input. A saved report holds no spec. The exit code is 0 whatever differs.`,
+		Example: `  firstgate diff before.tar.gz after.tar.gz
+  firstgate diff fast.json slow.json -o markdown
+  firstgate diff dump/ dump/ --cluster alpha --new-cluster beta`,
+		Args: cobra.MatchAll(cobra.ExactArgs(2), onceStdin),
+		RunE: d.run,
+	}
+	d.engine.registerSnapshots(cmd)
+	cmd.Flags().StringVar(&d.newCluster, "new-cluster", "", "in NEW, take the cluster `[NS/]NAME` instead")
+	completeFlag(cmd, "new-cluster", completeClusters)
+	d.output.registerFor(cmd, "list every gate and field that differs", render.DiffFormats())
+	return cmd
+}
+
+func (d *diffFlags) run(cmd *cobra.Command, inputs []string) error {
+	before, err := d.side(cmd, inputs[0], d.engine.cluster)
+	if err != nil {
+		return err
+	}
+	after, err := d.side(cmd, inputs[1], cmp.Or(d.newCluster, d.engine.cluster))
+	if err != nil {
+		return err
+	}
+	if d.output.anonymize {
+		diff.Anonymize(&before, &after)
+	}
+	result := diff.Compare(before, after)
+	result.Version = buildVersion()
+	return render.WriteDiff(cmd.OutOrStdout(), d.output.format, result, d.output.options())
+}
+
+func (d *diffFlags) side(cmd *cobra.Command, input, cluster string) (side diff.Side, err error) {
+	snapshots, err := d.engine.snapshots(cmd, input)
+	if err != nil {
+		return side, err
+	}
+	if len(snapshots) != 1 {
+		return side, fmt.Errorf("%s holds %d reports, and diff takes one", input, len(snapshots))
+	}
+	s := snapshots[0]
+	if err := keepCluster(s.report, cluster); err != nil {
+		return side, fmt.Errorf("%s: %w", input, err)
+	}
+	if side = (diff.Side{Name: s.name, Report: s.report}); s.bundle != nil {
+		side.Objects = diff.Objects(s.bundle, s.report)
+	}
+	return side, nil
+}
