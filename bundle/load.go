@@ -114,18 +114,16 @@ func (l *loader) visit(entry source.File) error {
 	case layout.Log:
 		return l.readLog(f, body)
 	}
-	text := bounded{limit: l.limits.DocumentBytes}
+	text := &bounded{limit: l.limits.DocumentBytes, expected: entry.Size}
 	var err error
 	switch {
 	case f.place.Role == layout.Guess:
 		// The stream that `kubectl cluster-info dump` prints is mostly logs, and they can hold JSON, even objects.
-		text.Grow(int(min(entry.Size, 4<<20)))
-		err = l.scanMarked(f, body, &text)
-	case entry.Size > 2*text.limit: // twice, for UTF-16
+		err = l.scanMarked(f, body, text)
+	case entry.Size/2 > text.limit: // half, for UTF-16
 		err = text.exceeded()
 	default:
-		text.Grow(int(min(entry.Size, text.limit)))
-		err = drain(&text, body)
+		err = drain(text, body)
 	}
 	if over := (*limit.Error)(nil); !errors.As(err, &over) {
 		l.run(f, func() { l.parse(f, role, text.String(), err != nil) })
@@ -146,37 +144,6 @@ func (l *loader) readLog(f *file, body *bufio.Reader) error {
 		return err
 	}
 	return nil
-}
-
-// bounded holds a file whole, up to the limit on one document.
-type bounded struct {
-	strings.Builder
-	limit int64
-}
-
-func (b *bounded) Write(p []byte) (int, error) {
-	if int64(b.Len()+len(p)) > b.limit {
-		return 0, b.exceeded()
-	}
-	return b.Builder.Write(p)
-}
-
-func (b *bounded) exceeded() error { return &limit.Error{Name: limit.DocumentBytes, Value: b.limit} }
-
-// drain copies from the reader's own buffer: io.Copy would allocate another for each small file.
-func drain(dst io.Writer, src *bufio.Reader) error {
-	for {
-		data, err := src.Peek(src.Size())
-		if _, failed := dst.Write(data); failed != nil {
-			return failed
-		}
-		_, _ = src.Discard(len(data)) // these bytes are buffered
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
 }
 
 // run hands the rest of the work on a file to a worker.

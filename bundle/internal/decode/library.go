@@ -27,9 +27,19 @@ func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line,
 
 var libraryError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
+// The library takes some nodeBytes of memory for each key and value, which counts against the limit on a document.
+const (
+	nodeBytes = 256
+	fewNodes  = 10_000
+)
+
 // readLibrary converts any one YAML document. It adds what its aliases expand to to expanded.
 func readLibrary(p span, item bool, selected selection, limits limit.Set, expanded *int64) (*writer, error) {
 	source, line := p.text, p.line
+	nodes := strings.Count(source, ",") + strings.Count(source, "\n") + strings.Count(source, ":")
+	if int64(nodes) > max(limits.DocumentBytes/nodeBytes, fewNodes) {
+		return nil, &syntaxError{line, (&limit.Error{Name: limit.DocumentBytes, Value: limits.DocumentBytes}).Error() + " once it is parsed"}
+	}
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(source), &document)
 	if err != nil && strings.Contains(source, redactionMark) {

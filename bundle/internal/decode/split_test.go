@@ -70,6 +70,7 @@ func savedForms() map[string]string {
 		"bare sequence":         item(a) + item(b),
 		"anchors across items":  strings.Replace(strings.Replace(list, "kind: Pod", "kind: &k Pod", 1), "kind: Pod", "kind: *k", 1),
 		"flow style":            "{apiVersion: v1, kind: List, items: [" + ja + ", " + jb + "]}\n",
+		"KYAML":                 "---\n{\n  apiVersion: \"v1\",\n  items: [" + ja + ",\n  " + jb + "],\n  kind: \"List\",\n}\n",
 		"no final newline":      strings.TrimSuffix(list, "\n"),
 		"CRLF":                  strings.ReplaceAll(list, "\n", "\r\n"),
 		"CR CRLF":               strings.ReplaceAll(list, "\n", "\r\r\n"),
@@ -159,6 +160,7 @@ func TestAFaultCostsOnlyItsObject(t *testing.T) {
 		"deep JSON":            {text: inJSON(strings.Repeat("[", 60) + strings.Repeat("]", 60)), objects: "a c", fault: "--max-depth"},
 		"aliases":              {text: a + "---\n" + laughs(9) + b + "---\n" + c, objects: "a c", fault: "--max-alias-nodes"},
 		"aliases that add up":  {text: strings.Repeat(laughs(3)+a+"---\n", 2), objects: "a", fault: "--max-alias-nodes"},
+		"too many nodes":       {text: inB(list, "    x: ["+strings.Repeat("a,", 20000)+"]\n"), objects: "a c", fault: "--max-document"},
 		"a merge of itself":    {text: a + "x: &x\n  <<: *x\n", fault: "line 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
