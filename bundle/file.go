@@ -205,22 +205,3 @@ func (f *file) collectorFailed(text string) {
 		return true
 	})
 }
-
-// latestStamp reads the lines that `oc` adds to its timestamp file, in Go's default format.
-func latestStamp(text string) (latest time.Time) {
-	for line := range strings.Lines(text) {
-		words := strings.Fields(line)
-		if len(words) == 0 {
-			continue
-		}
-		// The zone's name is left out: it can be anything, and the offset says it all.
-		t, err := time.Parse("2006-01-02 15:04:05.999999999 -0700", strings.Join(words[:min(3, len(words))], " "))
-		if err != nil {
-			t, err = time.Parse(time.RFC3339, words[0])
-		}
-		if err == nil && t.After(latest) {
-			latest = t.UTC()
-		}
-	}
-	return latest
-}

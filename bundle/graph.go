@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/firstgate/firstgate/bundle/internal/layout"
-	"github.com/firstgate/firstgate/bundle/internal/logscan"
 )
 
 // AllNamespaces stands for every namespace. Cluster-scoped objects are in the namespace "".
@@ -132,36 +130,4 @@ func (g *Graph) Listed() map[string][]string {
 		slices.Sort(namespaces)
 	}
 	return listed
-}
-
-func (b *Bundle) captureTime() time.Time {
-	if !b.stamp.IsZero() {
-		return b.stamp
-	}
-	var latest time.Time
-	see := func(t time.Time) {
-		if t.After(latest) {
-			latest = t
-		}
-	}
-	for _, g := range b.Graphs() {
-		for _, o := range g.objects {
-			see(o.Created())
-			for _, c := range slices.Concat(o.Conditions(), o.Get("status.v1beta2.conditions").Conditions()) {
-				see(c.Since)
-			}
-			if o.Kind == eventKind {
-				see(eventOf(o).Last)
-			}
-		}
-	}
-	near := latest
-	for _, g := range b.Graphs() {
-		for _, log := range g.logs {
-			for _, line := range log.result.Tail {
-				see(logscan.TimeOf(line.Text, near))
-			}
-		}
-	}
-	return latest
 }

@@ -313,6 +313,7 @@ func TestCaptureTime(t *testing.T) {
 		"2026-10-28T21:58:01Z": managementSide(),
 		"2026-01-01T00:00:00Z": {"p.yaml": pod},
 		"2026-01-03T00:00:00Z": {"p.yaml": pod + "status: {v1beta2: {conditions: [{type: A, lastTransitionTime: '2026-01-03T00:00:00Z'}]}}\n"},
+		"2026-01-04T00:00:00Z": {"p.yaml": pod, "e.yaml": asYAML("Event a/e", "series:\n  lastObservedTime: 2026-01-04T00:00:00.000000Z\n")},
 		"2026-01-02T03:04:05Z": {"p.yaml": pod, "x.log": "I0102 03:04:05.000000 1 a.go:1] x\n"},
 	} {
 		if got := openTexts(t, files, bundle.Options{}).CapturedAt().Format(time.RFC3339); got != want {
