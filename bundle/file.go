@@ -115,7 +115,7 @@ func (l *loader) adopt(f *file, split decode.File) {
 		if ids[i] = id; f.place.Rendered && neverApplied(doc) {
 			continue
 		}
-		f.identities.note(id, doc)
+		f.note(id, doc)
 		if keep {
 			f.objects = append(f.objects, f.object(id, doc))
 		} else {

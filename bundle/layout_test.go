@@ -219,7 +219,7 @@ func TestClusterInfoLayouts(t *testing.T) {
 		"folder": {folder, holds, whole},
 		"stream": {texts{"dump.txt": stream}, holds, whole},
 		"stream, cut in a log": {
-			texts{"dump.txt": stream[:strings.Index(stream, "xxx")]},
+			texts{"dump.txt": strings.Split(stream, "xxx")[0]},
 			with(holds, "problem dump.txt: line 44: ends in the middle of a log"), coverage{"Deployment a/": notCollected},
 		},
 		"an emptied list": {

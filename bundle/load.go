@@ -113,14 +113,19 @@ func (l *loader) visit(entry source.File) error {
 		return l.scanMarked(f, body, io.Discard)
 	case layout.Log:
 		return l.readLog(f, body)
+	default:
+		return l.readWhole(f, role, body)
 	}
-	text := &bounded{limit: l.limits.DocumentBytes, expected: entry.Size}
+}
+
+func (l *loader) readWhole(f *file, role layout.Role, body *bufio.Reader) error {
+	text := &bounded{limit: l.limits.DocumentBytes, expected: f.size}
 	var err error
 	switch {
 	case f.place.Role == layout.Guess:
 		// The stream that `kubectl cluster-info dump` prints is mostly logs, and they can hold JSON, even objects.
 		err = l.scanMarked(f, body, text)
-	case entry.Size/2 > text.limit: // half, for UTF-16
+	case f.size/2 > text.limit: // half, for UTF-16
 		err = text.exceeded()
 	default:
 		err = drain(text, body)

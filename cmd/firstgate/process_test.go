@@ -49,11 +49,10 @@ func TestAClosedPipeEndsTheOutput(t *testing.T) {
 	if err = errors.Join(err, reader.Close()); err != nil {
 		t.Fatal(err)
 	}
-	defer writer.Close()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), "firstgate", "../../testdata/corpus/hypershift/healthy.txtar", "-o", "json")
 	cmd.Stdout, cmd.Stderr = writer, &stderr
-	if err := cmd.Start(); err != nil {
+	if err := errors.Join(cmd.Start(), writer.Close()); err != nil {
 		t.Fatal(err)
 	}
 	killedBy(t, cmd, &stderr, syscall.SIGPIPE)

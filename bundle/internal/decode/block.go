@@ -183,6 +183,9 @@ func (b *block) sequence(depth int) bool {
 	return b.indent <= indent
 }
 
+// maxKey is a little under the length that YAML allows a key.
+const maxKey = 1000
+
 // splitKey takes "key: value" apart. A quoted key must be free of escapes.
 func splitKey(text string) (key, value string, ok bool) {
 	if text == "" {
@@ -204,7 +207,7 @@ func splitKey(text string) (key, value string, ok bool) {
 		ok = startsPlain(key) && key[colon-1] != ' ' && key != "<<"
 	}
 	value = text[colon+1:]
-	return key, value[indentOf(value):], ok
+	return key, value[indentOf(value):], ok && colon < maxKey
 }
 
 // keyEnd finds the first colon that is followed by a space or the end of the line.

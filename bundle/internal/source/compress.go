@@ -52,7 +52,7 @@ func (w *Walker) decompress(ctx context.Context, c *codec, body io.Reader, at pl
 	if err != nil {
 		return fmt.Errorf("is not valid %s: %w", c.name, err)
 	}
-	defer inflater.Close()
+	defer inflater.Close() //nolint:errcheck // it was only read
 	var unpacked io.Reader = guarded{inflater}
 	if at.onDisk && at.size > relayChunk {
 		// One core inflates while the others parse.

@@ -93,7 +93,7 @@ func (w *Walker) Path(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // it was only read
 	info, err := file.Stat()
 	if err != nil {
 		return err
@@ -140,7 +140,7 @@ func (w *Walker) folder(ctx context.Context, name string) error {
 			w.Lost(Loss{Path: at.path, Err: cause(err), Open: ArchiveName(at.path)})
 			return nil
 		}
-		defer file.Close()
+		defer file.Close() //nolint:errcheck // it was only read
 		if info, err := file.Stat(); err == nil {
 			at.size = info.Size()
 		}

@@ -59,7 +59,7 @@ func (w *Walker) zipEntry(ctx context.Context, file *zip.File, at place) error {
 		}
 		return nil
 	}
-	defer body.Close()
+	defer body.Close() //nolint:errcheck // it was only read
 	mode, target := file.Mode(), []byte(nil)
 	if strings.HasSuffix(file.Name, `\`) {
 		mode |= fs.ModeDir

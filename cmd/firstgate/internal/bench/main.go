@@ -45,7 +45,7 @@ func (s *suite) print() (err error) {
 	if s.scratch, err = os.MkdirTemp("", "firstgate-bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(s.scratch)
+	defer os.RemoveAll(s.scratch) //nolint:errcheck // the result does not depend on it
 	fmt.Printf("%s/%s, %d cores, median of %d runs in turn\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.runs)
 	fmt.Println("| Work | firstgate | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
 	for _, r := range s.rows() {

@@ -2,7 +2,6 @@ package invariants
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -21,7 +20,7 @@ func utf16(text string) string {
 func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 
 func TestPackingOrderAndLineEndingsNeverChangeTheReport(t *testing.T) {
-	scratch := t.TempDir()
+	newFolder := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
 		wrapper := rapid.SampledFrom([]string{"", "./", "wrapped/", "wrapped/must-gather.local.1/image/"}).Draw(t, "wrapper")
@@ -36,7 +35,7 @@ func TestPackingOrderAndLineEndingsNeverChangeTheReport(t *testing.T) {
 		input, stdin := "-", ""
 		switch packing := rapid.SampledFrom([]string{"tar", "gzip", "zstd", "xz", "zip", "folder"}).Draw(t, "packing"); packing {
 		case "folder":
-			input = saved.write(must(os.MkdirTemp(scratch, "")))
+			input = saved.write(newFolder())
 		case "zip":
 			stdin = saved.zip(order)
 		default:

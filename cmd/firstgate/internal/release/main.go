@@ -39,7 +39,7 @@ func (r release) write(platforms []string) (err error) {
 	if r.scratch, err = os.MkdirTemp("", "firstgate-release"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(r.scratch)
+	defer os.RemoveAll(r.scratch) //nolint:errcheck // the result does not depend on it
 	if err := os.MkdirAll(r.out, 0o755); err != nil {
 		return err
 	}
