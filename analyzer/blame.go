@@ -70,7 +70,7 @@ func (b *blame) explain(g *Gate, role Role) {
 				continue
 			}
 			if finding := b.add(Consequence, g, aside, "aside"+aside.rule.ID+likeness(aside.sentence())); finding != nil {
-				finding.SetAside = "It follows from the fault of " + name.Kind + " " + name.Name + "."
+				finding.SetAside = "It follows from the cause."
 			}
 		}
 	}

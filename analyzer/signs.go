@@ -102,10 +102,9 @@ func (c *Context) faultOf(s sign) *Fault {
 	cite := line.Cite()
 	message, failure := line.Message()
 	detail := cmp.Or(failure, message)
-	if s.find(cite.Quote) < 0 {
+	if text := line.Text(); s.find(cite.Quote) < 0 && s.find(text) > strings.Index(text, detail) {
 		// The telling words are in some other field, or far into a long line.
-		text := line.Text()
-		cite.Quote = text[max(0, s.find(text)):]
+		cite.Quote = text[s.find(text):]
 		detail = cite.Quote
 	}
 	for _, name := range s.Shows {

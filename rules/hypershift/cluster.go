@@ -20,6 +20,7 @@ var (
 	componentKind       = bundle.Kind{Group: group, Name: "ControlPlaneComponent"}
 	endpointServiceKind = bundle.Kind{Group: group, Name: "AWSEndpointService"}
 	privateLinkKind     = bundle.Kind{Group: group, Name: "AzurePrivateLinkService"}
+	serviceConnectKind  = bundle.Kind{Group: group, Name: "GCPPrivateServiceConnect"}
 	routeKind           = bundle.Kind{Group: "route.openshift.io", Name: "Route"}
 )
 
@@ -42,15 +43,16 @@ func inspect(c *analyzer.Context) {
 	g := c.Bundle().Management()
 	attempts := readAttempts(g)
 	operatorHome := operatorNamespace(g)
-	claimed := map[*bundle.Object]bool{}
-	for _, kind := range []bundle.Kind{kinds.HostedCluster, kinds.HostedControlPlane, kinds.NodePool} {
+	claimed, homes := map[*bundle.Object]bool{}, map[string]bool{}
+	for _, kind := range []bundle.Kind{kinds.HostedCluster, kinds.HostedControlPlane, kinds.NodePool, componentKind, endpointServiceKind, privateLinkKind} {
 		for _, o := range g.List(kind, bundle.AllNamespaces) {
-			if claimed[o] {
+			if claimed[o] || (homes[o.Namespace] && kind != kinds.HostedCluster && kind != kinds.NodePool) {
 				continue
 			}
 			k := &cluster{Subject: c.Subject(o), c: c, g: g, guest: c.Bundle().Guest(o), root: o, operatorHome: operatorHome}
 			k.Check(func() { k.gather(claimed) }, func() { k.created(attempts) }, k.describe)
 			k.evaluate()
+			homes[k.home] = true
 		}
 	}
 	reportAttempts(c, attempts)
@@ -76,15 +78,17 @@ func (k *cluster) gather(claimed map[*bundle.Object]bool) {
 	case kinds.HostedCluster:
 		k.hc, k.home = k.root, homeOf(namespace, name)
 		hcp := k.g.Get(kinds.HostedControlPlane, k.home, name)
-		if claimed[hcp] = true; k.current(hcp) && sameValue(hcp, k.hc, "spec.infraID") && sameValue(hcp, k.hc, "spec.clusterID") {
+		if k.current(hcp) && sameValue(hcp, k.hc, "spec.infraID") && sameValue(hcp, k.hc, "spec.clusterID") {
 			k.hcp = hcp
 		}
 	case kinds.HostedControlPlane:
 		k.hcp, k.home = k.root, namespace
 		namespace, _, _ = strings.Cut(k.root.Annotation(prefix+"cluster").String(), "/")
-	default:
+	case kinds.NodePool:
 		k.home = homeOf(namespace, k.root.Get("spec.clusterName").String())
 		k.pools = []*pool{k.newPool(k.root)}
+	default:
+		k.home = namespace
 	}
 	for _, o := range k.g.List(kinds.NodePool, namespace) {
 		if k.root.Kind == kinds.NodePool || o.Get("spec.clusterName").String() != name {
@@ -134,8 +138,8 @@ func (k *cluster) platform() string { return k.spec("platform.type").String() }
 
 func (k *cluster) evaluate() {
 	switch {
-	case k.root.Kind == kinds.NodePool:
-		k.Check(k.loosePool)
+	case k.hc == nil && k.hcp == nil:
+		k.Check(k.loose)
 	case !k.root.Deleted().IsZero():
 		k.Check(k.teardown)
 	case k.root.Created().IsZero() && !k.root.Get("status.conditions").Exists():

@@ -31,7 +31,7 @@ conditions:
       - EtcdRecoveryActive
       - HostedClusterDestroyed
       - PublicEndpointExposed
-  - kinds: [HostedCluster, AWSEndpointService, AzurePrivateLinkService]
+  - kinds: [HostedCluster, AWSEndpointService, AzurePrivateLinkService, GCPPrivateServiceConnect]
     rule: hypershift/private-link-failed
     types:
       - AWSEndpointServiceAvailable

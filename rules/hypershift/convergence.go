@@ -40,6 +40,12 @@ func (k *cluster) components() {
 
 func (k *cluster) componentGate(p component, recorded bool) {
 	g, f := k.gate("component", p.object(), p.name), k.unrolled(p)
+	if k.probesMTU(p) {
+		f = k.fault(p.rollout())
+		if g.Needs(gateID("node-joined:*"), gateID("machines-created:*"), gateID("machine-workload:*")); !slices.ContainsFunc(k.pools, (*pool).provisions) {
+			g.Indefinite()
+		}
+	}
 	if lacksKubeconfig(f) {
 		f.Grace = remount
 	}
@@ -63,6 +69,14 @@ func (k *cluster) componentGate(p component, recorded bool) {
 	if !recorded {
 		k.unlessExplained(g, f, needsOf(followed(p.name)...)...)
 	}
+}
+
+// probesMTU reports whether a component is the network operator, waiting for a first node. Off the
+// large clouds it measures the MTU there before it creates its operands.
+func (k *cluster) probesMTU(p component) bool {
+	return p.name == "cluster-network-operator" && p.rollout().Reason == "WaitingForOperands" &&
+		slices.Contains([]string{"KubeVirt", "OpenStack", "Agent", "None"}, k.platform()) &&
+		k.get(kinds.Deployment, "ovnkube-control-plane") == nil && !k.hasNodes()
 }
 
 var (

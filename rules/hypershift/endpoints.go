@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
@@ -49,30 +50,37 @@ func (k *cluster) access() string {
 
 // privateEndpoints is P2 for a private cluster. The HyperShift operator makes the service, and the control plane its endpoint.
 func (k *cluster) privateEndpoints() {
-	private := strings.Contains(k.access(), "Private")
-	service, endpoint, kind := []string{"AWSEndpointServiceAvailable"}, []string{"AWSEndpointAvailable"}, endpointServiceKind
-	switch k.platform() {
-	case "Azure":
-		service, kind = []string{"AzureInternalLoadBalancerAvailable", "AzurePLSCreated"}, privateLinkKind
-		endpoint = []string{"AzurePrivateEndpointAvailable", "AzurePrivateDNSAvailable", "AzurePrivateLinkServiceAvailable"}
-		private = k.hc.Condition(service[0]).Exists() || len(k.list(kind)) > 0
-	case "GCP":
-		service, endpoint = []string{"GCPServiceAttachmentAvailable"}, []string{"GCPEndpointAvailable"}
-		private = private && k.hc.Condition(service[0]).Exists()
+	switch private := strings.Contains(k.access(), "Private"); {
+	case k.platform() == "AWS" && private:
+		k.privateLinks(endpointServiceKind)
+	case k.hc.Condition("AzurePLSCreated").Exists(), k.hc.Condition("AzureInternalLoadBalancerAvailable").Exists(), len(k.list(privateLinkKind)) > 0:
+		k.privateLinks(privateLinkKind)
+	case k.hc.Condition("GCPEndpointAvailable").Exists() && private:
+		k.privateLinks(serviceConnectKind)
 	}
 	if exposed := read(k.hc, "PublicEndpointExposed"); exposed.Reason == "ConvergenceInProgress" {
 		k.Note(k.c.ConditionFault("hypershift/waiting", k.hc, exposed.Condition))
-	}
-	if private {
-		k.privateStep("endpoint-service", kind, service)
-		k.privateStep("private-endpoint", kind, endpoint)
 	}
 	if k.access() == "Private" {
 		k.Note(k.c.Fault("hypershift/private-unprobed", k.root, "", k.spec("platform.type").Cite()))
 	}
 }
 
-func (k *cluster) privateStep(name string, kind bundle.Kind, types []string) {
+func (k *cluster) privateLinks(kind bundle.Kind) {
+	switch kind {
+	case endpointServiceKind:
+		k.privateStep("endpoint-service", kind, "AWSEndpointServiceAvailable")
+		k.privateStep("private-endpoint", kind, "AWSEndpointAvailable")
+	case privateLinkKind:
+		k.privateStep("endpoint-service", kind, "AzureInternalLoadBalancerAvailable", "AzurePLSCreated")
+		k.privateStep("private-endpoint", kind, "AzurePrivateEndpointAvailable", "AzurePrivateDNSAvailable", "AzurePrivateLinkServiceAvailable")
+	default:
+		k.privateStep("endpoint-service", kind, "GCPServiceAttachmentAvailable")
+		k.privateStep("private-endpoint", kind, "GCPEndpointAvailable")
+	}
+}
+
+func (k *cluster) privateStep(name string, kind bundle.Kind, types ...string) {
 	// The HostedCluster's summary ignores a member that has no condition yet.
 	members := k.list(kind)
 	if len(members) == 0 {
@@ -94,6 +102,8 @@ func (k *cluster) privateStep(name string, kind bundle.Kind, types []string) {
 		g.Unknown(k.lacks("the HostedCluster"))
 	case at < 0:
 		g.Pass(r.Since)
+	case !r.Exists() && r.on.Condition(types[len(types)-1]).True():
+		g.Pass(time.Time{}) // the last sums up the others
 	default:
 		k.since(g, r.Since).Unmet(cmp.Or(k.fault(r), kubernetes.Warning(k.c, r.on)))
 	}

@@ -26,6 +26,8 @@ func (k *cluster) dump() string {
 		name = k.spec("clusterName").String()
 	case kinds.HostedControlPlane:
 		namespace, _, _ = strings.Cut(k.root.Annotation(prefix+"cluster").String(), "/")
+	case componentKind, endpointServiceKind, privateLinkKind:
+		namespace, name = "", "" // the control plane's namespace cannot be split back
 	}
 	return dumpCommand(namespace, name)
 }

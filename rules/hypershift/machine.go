@@ -18,9 +18,10 @@ func (p *pool) provision() {
 	g, k, summary := p.gate("machines-created", p.workload), p.k, p.read("AllMachinesReady")
 	wanted, known := p.wanted()
 	// The pool's word that it has machines outweighs a dump that shows none.
-	unlisted := len(p.machines)+len(p.leaving) == 0 && summary.Exists() && summary.Reason != "NotFound" && summary.Message != "NodePool set to no replicas"
+	none := summary.Reason == "NotFound" || summary.Message == "NodePool set to no replicas"
+	unlisted := len(p.machines)+len(p.leaving) == 0 && !none && (summary.Exists() || p.read("Ready").Exists() && !k.g.Complete(kinds.Machine, k.home))
 	switch have := int64(len(p.machines)); {
-	case p.unmanaged(), p.empty():
+	case !p.provisions():
 		g.Skip("This pool is to create no machine.")
 	case !known && p.read("Ready").Exists():
 		g.Unknown(k.lacksControlPlane())

@@ -62,6 +62,8 @@ func (p *pool) unmanaged() bool {
 	return p.workload == nil && (platform == "None" || platform == "IBMCloud" || p.k.root.Annotation(prefix+"disable-machine-management").Exists())
 }
 
+func (p *pool) provisions() bool { return !p.empty() && !p.unmanaged() }
+
 // established reports whether the pool has completed a rollout before.
 func (p *pool) established() bool { return p.Get("status.version").String() != "" }
 
@@ -100,14 +102,14 @@ func (k *cluster) workers() {
 	}
 }
 
-// loosePool judges a pool whose cluster is not in the bundle.
-func (k *cluster) loosePool() {
-	k.workers()
-	k.Missing(k.lacks("the HostedCluster"))
-}
-
 // noWorkersWanted reports whether the cluster was asked for a control plane alone.
 func (k *cluster) noWorkersWanted() bool {
 	return (len(k.pools) > 0 || k.poolsKnown()) && !slices.ContainsFunc(k.pools, func(p *pool) bool { return !p.empty() && p.Deleted().IsZero() }) &&
-		len(k.list(kinds.Machine))+len(k.guest.List(kinds.Node, "")) == 0 && k.hcp.Get("status.nodeCount").Int() == 0
+		len(k.list(kinds.Machine)) == 0 && !k.hasNodes()
+}
+
+// hasNodes reports whether anything shows that a worker has joined.
+func (k *cluster) hasNodes() bool {
+	return len(k.guest.List(kinds.Node, "")) > 0 || k.hcp.Get("status.nodeCount").Int() > 0 ||
+		slices.ContainsFunc(k.pools, func(p *pool) bool { return slices.ContainsFunc(p.machines, clusterapi.Machine.Joined) })
 }

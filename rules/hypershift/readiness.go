@@ -44,7 +44,7 @@ func (p *pool) ready() {
 		return
 	case unready >= 0:
 		f, since = k.fault(readings[unready]), readings[unready].Since
-	case have.Int() < wanted:
+	case have.Exists() && have.Int() < wanted:
 		f = k.c.Fault("hypershift/pool-waiting", p.Object, fmt.Sprintf("%s has %d of its %d workers", p, have.Int(), wanted), have.Cite())
 	case wanted == 0 && (left > 0 || !p.workload.Observed(p.workload.Get("status.observedGeneration"))):
 		f = k.c.Fault("hypershift/pool-waiting", p.Object, p.String()+" has not finished scaling down to zero", have.Cite())
@@ -73,6 +73,10 @@ func (p *pool) rollout() {
 	version, target := p.Get("status.version"), p.workload.Get("spec.template.spec.version")
 	if !target.Exists() && p.Get("spec.release.image").String() == k.spec("release.image").String() && k.root != p.Object {
 		target = k.version().Get("desired.version")
+	}
+	if version.String() == "" && !p.read("UpdatingVersion").Exists() && p.read("Ready").True() {
+		g.Unknown(k.lacks("the version of " + p.String()))
+		return
 	}
 	if version.String() == "" || (target.String() != "" && target.String() != version.String()) {
 		f := k.c.Fault("hypershift/pool-updating", p.Object, p.String()+" does not report its requested version", version.Cite())
