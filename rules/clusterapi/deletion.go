@@ -1,45 +1,87 @@
 package clusterapi
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
 // Deletion returns the step at which the deletion of the machine stands.
 func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
-	step := Condition(m.Object, "Deleting")
+	step, released := Condition(m.Object, "Deleting"), !m.Infrastructure.Deleted().IsZero()
 	at := func(reason, oldType string) bool {
-		if old := Condition(m.Object, oldType); !step.True() && old.False() {
+		// An old-style condition stays false where its step has timed out.
+		if old := Condition(m.Object, oldType); !step.True() && old.False() && !released {
 			step = old
 			return true
 		}
 		return step.Reason == reason
 	}
 	switch {
-	case at("WaitingForPreDrainHook", "PreDrainDeleteHookSucceeded"), at("WaitingForPreTerminateHook", "PreTerminateDeleteHookSucceeded"):
-		f := c.ConditionFault("clusterapi/deletion-hook", m.Object, step)
-		for _, name := range m.Get("metadata.annotations").Keys() {
-			if strings.Contains(name, ".delete.hook.machine.cluster.x-k8s.io") {
-				f.Detail, f.Evidence = name, append(f.Evidence, m.Annotation(name).Cite())
-			}
-		}
-		return f
+	case at("WaitingForPreDrainHook", "PreDrainDeleteHookSucceeded"):
+		return m.hook(c, step, "pre-drain")
+	case at("WaitingForPreTerminateHook", "PreTerminateDeleteHookSucceeded"):
+		return m.hook(c, step, "pre-terminate")
+	case at("WaitingForVolumeDetach", "VolumeDetachSucceeded"):
+		return m.volumes(c, c.ConditionFault("clusterapi/volume-attached", m.Object, step))
 	case at("DrainingNode", "DrainingSucceeded"):
 		return c.Follow(c.ConditionFault("clusterapi/drain-blocked", m.Object, step), m.silentNode(c))
-	case at("WaitingForVolumeDetach", "VolumeDetachSucceeded"):
-		return c.Follow(c.ConditionFault("clusterapi/volume-attached", m.Object, step), m.silentNode(c))
+	case !step.True() && !released && Condition(m.Object, "DrainingSucceeded").True() && m.Node.Get("status.volumesAttached.0").Exists():
+		f := c.Fault("clusterapi/volume-attached", m.Object, "")
+		f.Since = Condition(m.Object, "DrainingSucceeded").Since
+		return m.volumes(c, f)
 	}
-	own := c.Fault("clusterapi/deleting", m.Object, "", m.Get("metadata.deletionTimestamp").Cite())
-	if own.State = "deleting"; step.True() {
-		own.State, own.Evidence = step.Reason, []bundle.Citation{step.Cite()}
+	own := deleting(c, m.Object)
+	if config := capi.Follow(m.Object, "spec.bootstrap.configRef"); !released && !config.Deleted().IsZero() {
+		return c.Follow(own, deleting(c, config))
 	}
-	if m.Infrastructure.Deleted().IsZero() {
+	if !released {
 		return c.Follow(own, kubernetes.Warning(c, m.Object))
 	}
 	return c.Follow(own, provider(c, m.Infrastructure))
+}
+
+// deleting is the wait for an object that has been asked to go.
+func deleting(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	f := c.Fault("clusterapi/deleting", o, "", o.Get("metadata.deletionTimestamp").Cite())
+	f.State, f.Since = "deleting", o.Deleted()
+	if step := Condition(o, "Deleting"); step.True() {
+		f.State, f.Detail, f.Evidence = step.Reason, step.Message, []bundle.Citation{step.Cite()}
+	}
+	return f
+}
+
+func (m Machine) hook(c *analyzer.Context, step bundle.Condition, phase string) *analyzer.Fault {
+	f := c.ConditionFault("clusterapi/deletion-hook", m.Object, step)
+	var hooks []string
+	for _, name := range m.Get("metadata.annotations").Keys() {
+		if strings.HasPrefix(name, phase+".delete.hook.machine.cluster.x-k8s.io") {
+			hooks, f.Evidence = append(hooks, name), append(f.Evidence, m.Annotation(name).Cite())
+		}
+	}
+	f.Detail = cmp.Or(strings.Join(hooks, ", "), f.Detail)
+	return f
+}
+
+// volumes names the unreachable node, if that is why a volume stays.
+func (m Machine) volumes(c *analyzer.Context, own *analyzer.Fault) *analyzer.Fault {
+	const stuck = "A volume cannot detach from Node "
+	attached := m.Node.Get("status.volumesAttached.0.name")
+	if attached.Exists() {
+		own.Evidence = append(own.Evidence, attached.Cite())
+	}
+	if silent := m.silentNode(c); silent != nil {
+		silent.Summary = stuck + m.Node.Name + ", which is unreachable"
+		return c.Follow(own, silent)
+	}
+	if ready := capi.Condition(m.Object, "NodeReady", "NodeHealthy"); m.Node == nil && strings.Contains(ready.Message, "Unknown") || strings.Contains(ready.Message, "stopped posting") {
+		own.Summary, own.Evidence = stuck+m.Get("status.nodeRef.name").String()+", which is unreachable", append(own.Evidence, ready.Cite())
+	}
+	return own
 }
 
 func (m Machine) silentNode(c *analyzer.Context) *analyzer.Fault {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
@@ -21,7 +22,7 @@ type Machine struct {
 
 // Resolve follows a Machine's references. inside is the cluster that it joins.
 func Resolve(o *bundle.Object, inside *bundle.Graph) Machine {
-	m := Machine{o, o.Get("spec.infrastructureRef").Follow(), inside.Get(kinds.Node, "", o.Get("status.nodeRef.name").String()), inside}
+	m := Machine{o, capi.Follow(o, "spec.infrastructureRef"), inside.Get(kinds.Node, "", o.Get("status.nodeRef.name").String()), inside}
 	if id := o.Get("spec.providerID").String(); m.Node == nil && id != "" && !strings.Contains(id, "***") {
 		m.Node = m.findNode(func(node *bundle.Object) bool { return node.Get("spec.providerID").String() == id })
 	}
@@ -68,6 +69,15 @@ func (m Machine) Instance(c *analyzer.Context) (*analyzer.Fault, time.Time) {
 // Joined reports whether a Node has registered for the machine.
 func (m Machine) Joined() bool { return m.Get("status.nodeRef.name").Exists() || m.Node != nil }
 
+// uninitialized finds the machine's Node by its name or address, among those that have no providerID.
+func (m Machine) uninitialized() *bundle.Object {
+	names := m.Names()
+	return m.findNode(func(node *bundle.Object) bool {
+		return node.Get("spec.providerID").String() == "" && (slices.Contains(names, node.Name) ||
+			slices.ContainsFunc(node.Get("status.addresses").Items(), func(a bundle.Field) bool { return slices.Contains(names, a.Get("address").String()) }))
+	})
+}
+
 // Unjoined returns what the machine and its cluster show of why it has no Node.
 func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
 	own := c.Fault("clusterapi/node-missing", m.Object, "", m.Cite())
@@ -76,10 +86,7 @@ func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
 	}
 	own.State = "no Node"
 	names := m.Names()
-	if node := m.findNode(func(node *bundle.Object) bool {
-		return !node.Get("spec.providerID").Exists() && (slices.Contains(names, node.Name) ||
-			slices.ContainsFunc(node.Get("status.addresses").Items(), func(a bundle.Field) bool { return slices.Contains(names, a.Get("address").String()) }))
-	}); node != nil {
+	if node := m.uninitialized(); node != nil {
 		f := c.Fault("clusterapi/node-uninitialized", node, "", node.Get(`spec.taints.#(key%"*uninitialized").key`).Or(node.Get("metadata.name")).Cite())
 		f.State, f.Since = "no providerID", node.Created()
 		return c.Follow(own, f)

@@ -4,6 +4,13 @@ name: clusterapi
 
 kinds:
   - "*.cluster.x-k8s.io"
+  # A provider may use a group of its own.
+  - "*ControlPlane.*"
+  - "*Cluster.*"
+  - "*Machine.*"
+  - "*MachinePool.*"
+  - "*MachineTemplate.*"
+  - "*Bootstrap.*"
   - "Agent*.capi-provider.agent-install.openshift.io"
 
 rules:
@@ -13,13 +20,13 @@ rules:
     severity: wait
   - id: clusterapi/provider-error
     summary: "{kind} {name} reports an error."
-    explanation: The Machine only mirrors its provider's object, which holds the cloud's own words.
+    explanation: A Cluster or Machine only mirrors its provider's object, which holds the cloud's own words.
     advice: Act on the provider's message.
     grace: 30s
   - id: clusterapi/terminal-failure
     summary: "{kind} {name} has failed for good."
     explanation: Once a failure reason is set, the provider no longer reconciles the object.
-    advice: Fix what the message names, then delete the Machine so that a new one is made.
+    advice: Fix what the message names. A failed Machine must then be deleted, so that a new one is made.
     severity: lasting
   - id: clusterapi/scale-up-blocked
     summary: "{kind} {name} cannot create its machines."
@@ -66,6 +73,14 @@ rules:
     grace: 5m
 
 signatures:
+  - id: clusterapi/no-image
+    contains: [failed to find ami, found no AMIs, no VM image found, failed to get default image]
+    summary: There is no machine image for it
+    explanation: The provider looks an image up by the Kubernetes version, and public images exist only for some versions and regions.
+    advice: Name an image in the machine template, or choose a Kubernetes version for which one is published in that region.
+    severity: lasting
+    fires: 'failed to create AWSMachine instance: failed to find ami: found no AMIs with the name: "capa-ami-ubuntu-?1.34.2-*"'
+    spares: Found and will use an existing AMI
   - id: clusterapi/no-subnet
     contains: no subnets available
     summary: No subnet matches its settings
@@ -116,3 +131,22 @@ signatures:
     advice: Wait a few minutes, then read the kubelet's journal.
     fires: '"Infrastructure provider reporting spec.providerID, matching Kubernetes node is not yet available" Machine="demo/alpha-x7k2p"'
     spares: '"Infrastructure provider reporting spec.providerID, Kubernetes node is now available" Machine="demo/alpha-x7k2p"'
+  - id: clusterapi/workload-unreachable
+    gates: "*"
+    container: manager
+    named: true
+    contains: [remote cluster, workload cluster, cluster is not reachable]
+    severity: wait
+    symptom: true
+    summary: Its controller cannot reach the cluster's API server
+    explanation: Every controller logs this until the control plane is up.
+    advice: Look at the control plane and its load balancer.
+    fires: '"Reconciler error" err="failed to create client for remote cluster demo/alpha: connection refused" Machine="demo/alpha-x7k2p"'
+    spares: '"Reconciler error" err="failed to create AWSMachine instance" AWSMachine="demo/alpha-x7k2p"'
+  - id: clusterapi/kubeadm-failed
+    container: journal
+    contains: error execution phase
+    summary: kubeadm has failed on it
+    advice: Read the boot log around the quoted line. Check the kubeadm configuration, and that the machine can reach the endpoint and the registry.
+    fires: "cloud-init[812]: error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster"
+    spares: "cloud-init[812]: [wait-control-plane] Waiting for the kubelet to boot up the control plane"

@@ -1,4 +1,5 @@
-// Package clusterapi follows Cluster API's objects down to their provider's, in any of their status shapes.
+// Package clusterapi walks the startup, rollouts and deletion of a Cluster API cluster, and follows
+// its objects down to their provider's, in any of their status shapes.
 package clusterapi
 
 import (
@@ -11,4 +12,4 @@ import (
 var data embed.FS
 
 // Pack loads the pack.
-func Pack() (*analyzer.Pack, error) { return analyzer.LoadPack(data, nil) }
+func Pack() (*analyzer.Pack, error) { return analyzer.LoadPack(data, inspect) }

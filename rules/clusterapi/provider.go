@@ -1,38 +1,88 @@
 package clusterapi
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/kubernetes"
+	"github.com/firstgate/firstgate/rules/terraform"
 )
 
 var (
 	// Reasons are an open set, and new-style conditions have no severity.
-	failedReason = regexp.MustCompile(`Fail|Error|Invalid|Denied|Unauthorized|Missing|NoSuitable|Terminated|Stopped`)
+	failedReason = regexp.MustCompile(`Fail|Error|Invalid|Denied|Unauthorized|Forbidden|Missing|NoSuitable|Terminated|Stopped|Exceeded|Unreachable|Corrupt`)
+	// The controllers give these while there is nothing to inspect or reach yet.
+	earlyReason = regexp.MustCompile(`InspectionFailed|ProbeFailed|^Wait|MissingNodeRef`)
+	// A control plane gives these for a while whenever a member comes or goes.
+	memberReason = regexp.MustCompile(`^(Etcd|ControlPlaneComponent)`)
 	stepCounter  = regexp.MustCompile(`^\d+ of \d+ completed$`)
 	// restsAtFalse are the conditions of negative polarity.
-	restsAtFalse = []string{"Deleting", "Paused", "RollingOut", "ScalingUp", "ScalingDown", "Remediating", "Updating"}
+	restsAtFalse = regexp.MustCompile(`(Deleting|Paused|RollingOut|ScalingUp|ScalingDown|Remediating|Updating|Creating|Upgrading|Progressing|Reconciling|Degraded|Stalled|Failed|Pressure)$`)
+	// routine warnings come on healthy clusters too.
+	routine = regexp.MustCompile(`(?i)deprecat|is not done`)
 )
 
-// unready reports a condition that is not true, as an error or as a wait.
+// awaited says, for the reasons that only point elsewhere, what the object waits for.
+var awaited = map[string]string{
+	"WaitingForClusterInfrastructure":           "the cluster's infrastructure",
+	"WaitingForClusterInfrastructureReady":      "the cluster's infrastructure",
+	"WaitingForControlPlaneAvailable":           "the control plane",
+	"WaitingForControlPlaneInitialized":         "the control plane",
+	"WaitingForControlPlane":                    "the control plane",
+	"WaitingForControlPlaneProviderInitialized": "the control plane",
+	"WaitingForBootstrapData":                   "its bootstrap data",
+	"WaitingForDataSecret":                      "its bootstrap data",
+	"WaitingForInfrastructure":                  "its infrastructure",
+	"WaitingForKubeadmInit":                     "kubeadm init on its first machine",
+}
+
+// reasonOf cuts the source from the reason of an old-style summary, which reads "Reason @ Kind/name".
+func reasonOf(condition bundle.Condition) string {
+	reason, _, _ := strings.Cut(condition.Reason, " @ ")
+	return reason
+}
+
+func severityOf(condition bundle.Condition) string { return condition.Field.Get("severity").String() }
+
+// unready reports a condition that is not true: by the catalogue, or else as an error or a wait by its words.
 func unready(c *analyzer.Context, o *bundle.Object, condition bundle.Condition) *analyzer.Fault {
-	rule := "clusterapi/provider-waiting"
-	if severity := condition.Field.Get("severity").String(); severity == "Error" || (severity != "Info" && failedReason.MatchString(condition.Reason)) {
+	rule, reason := "clusterapi/provider-waiting", reasonOf(condition)
+	if severity := severityOf(condition); severity == "Error" || (severity != "Info" && failedReason.MatchString(reason) && !earlyReason.MatchString(reason)) {
 		rule = "clusterapi/provider-error"
 	}
-	f := c.ConditionFault(rule, o, condition)
+	if memberReason.MatchString(reason) && rule == "clusterapi/provider-error" {
+		rule = "clusterapi/control-plane-unhealthy"
+	}
+	f := cmp.Or(c.Unhealthy(o, condition), c.ConditionFault(rule, o, condition))
 	if stepCounter.MatchString(f.Detail) {
 		f.Detail, f.Evidence = condition.Reason, []bundle.Citation{condition.Field.Get("reason").Or(condition.Field.Get("type")).Cite()}
+	} else {
+		f.Evidence = capi.Cite(condition)
+	}
+	if what := awaited[reason]; what != "" && f.Severity == analyzer.Wait {
+		if f.Summary = o.String() + " waits for " + what; f.Detail == reason {
+			f.Detail = ""
+		}
 	}
 	return f
 }
 
+// vague reports whether a fault's text is no more than a reason, or a pointer to the log.
+func vague(f *analyzer.Fault) bool {
+	return !strings.Contains(strings.Replace(f.Detail, " @ ", "", 1), " ") || strings.Contains(f.Detail, "check controller logs")
+}
+
 func terminal(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
-	why := o.Get("status.failureMessage").Or(o.Get("status.deprecated.v1beta1.failureMessage")).Or(o.Get("status.failureReason"))
-	if why.String() == "" {
+	old := o.Get("status.deprecated.v1beta1")
+	why := o.Get("status.failureMessage").Or(old.Get("failureMessage")).Or(o.Get("status.failureReason")).Or(old.Get("failureReason"))
+	// Under contract v1beta2 a failure is no longer final, and its fields outlive it.
+	recovered := (old.Exists() || o.Get("status.initialization").Exists()) && capi.Condition(o, "Available", "Ready").True()
+	if why.String() == "" || recovered {
 		return nil
 	}
 	f := c.Fault("clusterapi/terminal-failure", o, "", why.Cite())
@@ -42,19 +92,72 @@ func terminal(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 
 // provider returns the best of what a provider's object says about itself.
 func provider(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
-	if o == nil {
+	switch {
+	case o == nil:
 		return nil
+	case terraform.Runs(o) && !o.Deleted().IsZero():
+		return terraform.Deletion(c, o)
+	case terraform.Runs(o):
+		// It has gates of its own.
+		return c.Fault("clusterapi/provider-waiting", o, "", o.Condition("Ready").Cite())
 	}
-	best := terminal(c, o)
-	// Ready only sums up the others.
-	parts := slices.DeleteFunc(conditions(o), func(condition bundle.Condition) bool { return condition.Type == "Ready" })
-	for _, condition := range append(parts, Condition(o, "Ready")) {
-		if !condition.Exists() || condition.True() || slices.Contains(restsAtFalse, condition.Type) {
+	best := cmp.Or(terminal(c, o), worstCondition(c, o))
+	warning := kubernetes.Warning(c, o)
+	switch {
+	case warning == nil, routine.MatchString(warning.Detail):
+		return best
+	case best != nil && best.Severity > analyzer.Wait && vague(best):
+		best.Detail, best.Evidence = warning.Detail, slices.Concat(warning.Evidence, best.Evidence)
+		return best
+	}
+	return c.Follow(warning, best)
+}
+
+func worstCondition(c *analyzer.Context, o *bundle.Object) (best *analyzer.Fault) {
+	rank := func(f *analyzer.Fault) (rank int) {
+		for _, better := range []bool{c.Weight(f) == analyzer.Lasting, f.Severity > analyzer.Wait || c.Weight(f) > analyzer.Wait, !f.Symptom, !vague(f) || f.Summary != ""} {
+			if rank *= 2; better {
+				rank++
+			}
+		}
+		return rank
+	}
+	// Ready and Available only sum up the others.
+	parts := slices.DeleteFunc(capi.Conditions(o), func(condition bundle.Condition) bool {
+		return condition.Type == "Ready" || condition.Type == "Available"
+	})
+	for _, condition := range append(parts, Condition(o, "Ready"), Condition(o, "Available")) {
+		if !unmet(condition) || restsAtFalse.MatchString(condition.Type) {
 			continue
 		}
-		if f := unready(c, o, condition); best == nil || f.Severity > best.Severity {
+		if f := unready(c, o, condition); best == nil || rank(f) > rank(best) {
 			best = f
 		}
 	}
-	return c.Follow(kubernetes.Warning(c, o), best)
+	return best
+}
+
+// retried are the words of an error that its provider expects to pass.
+var retried = regexp.MustCompile(`(?i)throttl|RequestLimitExceeded|TooManyRequests|Object will be requeued|the object has been modified|Insufficient\w*Capacity`)
+
+// firm makes an error lasting where its provider has rated it so, in either style, with the severity Error.
+func firm(f *analyzer.Fault) *analyzer.Fault {
+	if f == nil || f.Rule() != "clusterapi/provider-error" || retried.MatchString(f.Detail) {
+		return f
+	}
+	for _, condition := range capi.Every(f.Object) {
+		// A new-style mirror has lost the severity that CAPA gives these.
+		rated := severityOf(condition) == "Error" || slices.Contains([]string{"InstanceProvisionFailed", "InstanceStopped", "InstanceTerminated"}, condition.Reason)
+		if unmet(condition) && rated && condition.Since.Equal(f.Since) {
+			f.Severity = analyzer.Lasting
+		}
+	}
+	return f
+}
+
+// troubled reports whether a provider's object says that it is not ready, or has an error that Ready leaves out.
+func troubled(c *analyzer.Context, o *bundle.Object) bool {
+	return unmet(Condition(o, "Ready")) || terminal(c, o) != nil || slices.ContainsFunc(capi.Conditions(o), func(condition bundle.Condition) bool {
+		return condition.False() && severityOf(condition) == "Error" && !restsAtFalse.MatchString(condition.Type)
+	})
 }

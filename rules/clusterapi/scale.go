@@ -6,6 +6,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
@@ -31,14 +32,21 @@ func Scaling(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 
 // Paused returns the pause that holds an object: its own annotation, or its Cluster's spec.
 func Paused(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
-	if o == nil {
+	// clusterctl pauses a cluster for as long as it takes to write it out.
+	if o == nil || o.Layout() == "clusterctl-move" {
 		return nil
 	}
 	if mark := o.Annotation("cluster.x-k8s.io/paused"); mark.Exists() {
 		return c.Fault("clusterapi/paused", o, "", mark.Cite())
 	}
-	if cluster := o.Graph().Get(kinds.Cluster, o.Namespace, o.Get("spec.clusterName").String()); cluster.Get("spec.paused").Bool() {
+	name := capi.ClusterName(o)
+	if o.Kind == kinds.Cluster {
+		name = o.Name
+	}
+	if cluster := o.Graph().Get(kinds.Cluster, o.Namespace, name); cluster.Get("spec.paused").Bool() {
 		return c.Fault("clusterapi/paused", cluster, "", cluster.Get("spec.paused").Cite())
+	} else if paused := Condition(o, "Paused"); cluster == nil && paused.True() {
+		return c.ConditionFault("clusterapi/paused", o, paused)
 	}
 	return nil
 }

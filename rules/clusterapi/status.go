@@ -1,19 +1,17 @@
 package clusterapi
 
 import (
+	"slices"
+	"time"
+
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 )
 
 // Condition returns a condition in its new style where the object has that, and otherwise in its old.
-func Condition(o *bundle.Object, name string) bundle.Condition {
-	for _, list := range []string{"status.v1beta2.conditions", "status.conditions", "status.deprecated.v1beta1.conditions"} {
-		if condition := o.Get(list).Condition(name); condition.Exists() {
-			return condition
-		}
-	}
-	return bundle.Condition{}
-}
+func Condition(o *bundle.Object, name string) bundle.Condition { return capi.Condition(o, name) }
 
-func conditions(o *bundle.Object) []bundle.Condition {
-	return o.Get("status.v1beta2.conditions").Or(o.Get("status.conditions")).Conditions()
-}
+// unmet reports whether a condition is there and not true.
+func unmet(condition bundle.Condition) bool { return condition.Exists() && !condition.True() }
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }

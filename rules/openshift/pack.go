@@ -1,4 +1,5 @@
-// Package openshift follows OpenShift's cluster operators down to their pods and logs.
+// Package openshift judges an OpenShift cluster by its nodes, pools, operators and release, and follows
+// its operators down to their pods and logs, also for the guest of a hosted cluster.
 package openshift
 
 import (
@@ -11,4 +12,4 @@ import (
 var data embed.FS
 
 // Pack loads the pack.
-func Pack() (*analyzer.Pack, error) { return analyzer.LoadPack(data, nil) }
+func Pack() (*analyzer.Pack, error) { return analyzer.LoadPack(data, inspect) }

@@ -10,6 +10,7 @@ var (
 	Event       = bundle.Kind{Name: "Event"}
 	Service     = bundle.Kind{Name: "Service"}
 	ConfigMap   = bundle.Kind{Name: "ConfigMap"}
+	Secret      = bundle.Kind{Name: "Secret"}
 	Claim       = bundle.Kind{Name: "PersistentVolumeClaim"}
 	Deployment  = bundle.Kind{Group: "apps", Name: "Deployment"}
 	ReplicaSet  = bundle.Kind{Group: "apps", Name: "ReplicaSet"}
@@ -21,6 +22,7 @@ var (
 	Cluster           = bundle.Kind{Group: "cluster.x-k8s.io", Name: "Cluster"}
 	MachineDeployment = bundle.Kind{Group: "cluster.x-k8s.io", Name: "MachineDeployment"}
 	MachineSet        = bundle.Kind{Group: "cluster.x-k8s.io", Name: "MachineSet"}
+	MachinePool       = bundle.Kind{Group: "cluster.x-k8s.io", Name: "MachinePool"}
 	Machine           = bundle.Kind{Group: "cluster.x-k8s.io", Name: "Machine"}
 
 	ClusterVersion  = bundle.Kind{Group: "config.openshift.io", Name: "ClusterVersion"}

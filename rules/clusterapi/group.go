@@ -1,0 +1,349 @@
+package clusterapi
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+// group is a control plane, MachineDeployment, MachineSet or MachinePool with its machines. Its object may be nil.
+type group struct {
+	*bundle.Object
+	k        *cluster
+	scope    string
+	machines []Machine
+}
+
+func newGroup(k *cluster, o *bundle.Object, scope string, machines []Machine) *group {
+	return &group{Object: o, k: k, scope: scope, machines: machines}
+}
+
+// workers is G7 to G12.
+func (k *cluster) workers() {
+	rest := slices.DeleteFunc(slices.Clone(k.machines), k.inPlane)
+	groups := slices.DeleteFunc(slices.Concat(k.in(asDeployment), k.in(asPool), k.in(asSet)), func(o *bundle.Object) bool {
+		return o.Kind == kinds.MachineSet && o.Graph().Get(kinds.MachineDeployment, o.Namespace, deploymentOf(o)) != nil
+	})
+	for _, o := range groups {
+		p := newGroup(k, o, o.Name, nil)
+		if o.Name == planeScope {
+			p.scope += "-workers"
+		}
+		rest = slices.DeleteFunc(rest, func(m Machine) bool {
+			if p.holds(m) {
+				p.machines = append(p.machines, m)
+			}
+			return p.holds(m)
+		})
+		for _, m := range p.machines {
+			k.Check(func() { k.machine(m, p.scope) })
+		}
+		k.Check(p.judge)
+	}
+	for _, m := range rest {
+		k.Check(func() { k.machine(m, "machines") })
+	}
+	if len(groups) == 0 && k.object != nil {
+		k.summarized(len(rest) > 0)
+	}
+	k.clusterRollout()
+}
+
+func deploymentOf(o *bundle.Object) string {
+	return cmp.Or(o.Label("cluster.x-k8s.io/deployment-name"), capi.Owner(o, kinds.MachineDeployment.Name).Get("name").String())
+}
+
+func (p *group) holds(m Machine) bool {
+	owner := capi.Owner(m.Object, p.Kind.Name).Get("name").String()
+	switch p.Kind {
+	case kinds.MachineDeployment:
+		set := p.Graph().Get(kinds.MachineSet, p.Namespace, capi.Owner(m.Object, kinds.MachineSet.Name).Get("name").String())
+		return cmp.Or(deploymentOf(m.Object), deploymentOf(set)) == p.Name
+	case kinds.MachinePool:
+		return cmp.Or(owner, m.Label("cluster.x-k8s.io/pool-name")) == p.Name
+	}
+	return cmp.Or(owner, m.Label("cluster.x-k8s.io/set-name")) == p.Name
+}
+
+// needs are the gates of the group's machines.
+func (p *group) needs() (needs []string) {
+	for _, name := range []string{"bootstrap", "instance", "node-joined", "node-healthy", "machine-available"} {
+		needs = append(needs, gateID(name+":"+p.scope))
+	}
+	return needs
+}
+
+func (p *group) wanted() int64 {
+	if p.Annotation("cluster.x-k8s.io/replicas-managed-by").Exists() {
+		return p.Get("status.replicas").Int()
+	}
+	return p.Get("spec.replicas").Or(p.Get("status.replicas")).Int()
+}
+
+func (p *group) ready() int64 {
+	if p.Object != nil && p.Kind == kinds.MachinePool {
+		return int64(len(p.Get("status.nodeRefs").Items())) // its counters only copy status.replicas
+	}
+	return p.Get("status.v1beta2.readyReplicas").Or(p.Get("status.readyReplicas")).Or(p.Get("status.availableReplicas")).Int()
+}
+
+// short reports whether fewer machines are ready than are wanted. A control plane that keeps no counts is not.
+func (p *group) short() bool {
+	counts := p.Get("status.replicas").Exists() || p.Get("status.readyReplicas").Exists()
+	return p.ready() < p.wanted() && (counts || p.scope != planeScope)
+}
+
+func (p *group) shortfall() *analyzer.Fault {
+	state := fmt.Sprintf("%d of %d machines ready", p.ready(), p.wanted())
+	f := p.k.c.Fault("clusterapi/machines-short", p.Object, p.String()+" has "+state, p.Get("status.readyReplicas").Or(p.Get("spec.replicas")).Cite())
+	f.State = state
+	return f
+}
+
+// lastMove is when the group or one of its machines last changed, which shows that it is alive.
+func (p *group) lastMove() time.Time {
+	last := capi.LastChange(p.Object)
+	for _, m := range p.machines {
+		last = latest(last, m.Created(), m.Deleted())
+	}
+	return last
+}
+
+// awaitsTurn are the preflight checks and waits that end by themselves.
+var awaitsTurn = regexp.MustCompile(`(?i)ControlPlaneIsStable|ControlPlaneVersionSkew|is provisioning|is upgrading|waiting for|pending version upgrade`)
+
+func (k *cluster) scaling(o *bundle.Object) *analyzer.Fault {
+	f := Scaling(k.c, o)
+	switch {
+	case f == nil:
+	case awaitsTurn.MatchString(f.Detail) && !strings.Contains(f.Detail, "does not exist"):
+		f.Severity, f.Symptom = analyzer.Wait, true
+	case severityOf(Condition(f.Object, "MachinesCreated")) == "Error":
+		f.Severity = analyzer.Lasting
+	}
+	return f
+}
+
+// fault is why the group does not have its machines, as far as it says that itself.
+func (p *group) fault() *analyzer.Fault {
+	k, summary := p.k, capi.Condition(p.Object, "Available")
+	if f := cmp.Or(terminal(k.c, p.Object), failedPhase(k.c, p.Object)); f != nil {
+		return f
+	}
+	if p.Kind == kinds.MachinePool {
+		summary = Condition(p.Object, "ReplicasReady")
+	}
+	if !p.short() && !summary.False() {
+		return nil
+	}
+	f := p.shortfall()
+	if parts := capi.Condition(p.Object, "MachinesReady", "MachineSetReady"); unmet(parts) && len(p.machines) == 0 {
+		f = k.c.Follow(f, unready(k.c, p.Object, parts))
+	} else if summary.False() {
+		f.Evidence = append([]bundle.Citation{summary.Cite()}, f.Evidence...)
+	}
+	if len(p.machines) == 0 && p.Get("status.replicas").Int() > 0 && p.Kind != kinds.MachinePool {
+		k.Missing(k.lacks("the Machines"))
+	}
+	for _, path := range []string{"spec.template.spec.infrastructureRef", "spec.template.spec.bootstrap.configRef"} {
+		if p.Kind != kinds.MachinePool && capi.Dangles(p.Object, path, bundle.Condition{}) {
+			return k.dangling(p.Object, path, bundle.Condition{})
+		}
+	}
+	if f = k.c.Follow(f, k.scaling(p.Object)); int64(len(p.machines)) < p.wanted() {
+		f = k.controllers.behind(f, p.Object)
+	}
+	return f
+}
+
+func (p *group) judge() {
+	k := p.k
+	if !p.Deleted().IsZero() {
+		k.removal("workers-deleted", p.Object, p.scope)
+		return
+	}
+	if p.Kind == kinds.MachinePool {
+		p.provision()
+	}
+	g, f := k.gate("workers", p.Object, p.scope), p.fault()
+	switch {
+	case f == nil:
+		g.Needs(p.needs()...).Pass(capi.Condition(p.Object, "Available", "Ready").Since)
+	case p.churns():
+		f = k.c.Fault("clusterapi/machines-churn", p.Object, "", f.Evidence...)
+		g.Needs(gateID("control-plane"), gateID("connection")).Unmet(f)
+	default:
+		if f.Rule() != "clusterapi/scale-up-blocked" && f.Rule() != "clusterapi/reference-missing" {
+			g.Needs(p.needs()...)
+		}
+		k.settle(g.Began(p.lastMove()), f, time.Time{}, append(p.needs(), gateID("infrastructure"), gateID("initialized"), gateID("control-plane"), gateID("connection"))...)
+	}
+	p.rollout()
+	k.Note(Paused(k.c, p.Object))
+}
+
+// churns reports that a health check keeps replacing the group's machines, so that each is too young to have failed.
+func (p *group) churns() bool {
+	const long = time.Hour
+	down := Condition(p.Object, "Available")
+	return down.False() && !down.Since.IsZero() && p.ready() == 0 && len(p.machines) > 0 && len(p.k.in(asHealthCheck)) > 0 &&
+		!slices.ContainsFunc(p.machines, func(m Machine) bool {
+			f, _ := m.Instance(p.k.c)
+			return m.Created().Sub(down.Since) < long || p.k.c.Explains(f) || m.Joined() || m.uninitialized() != nil
+		})
+}
+
+// provision adds the gates that a MachinePool has in place of those of its machines.
+func (p *group) provision() {
+	k := p.k
+	r := reference{
+		parent: p.Object, path: "spec.template.spec.infrastructureRef", mirror: Condition(p.Object, "InfrastructureReady"),
+		latched: p.Get("status.infrastructureReady").Bool() || p.Get("status.initialization.infrastructureProvisioned").Bool(),
+	}
+	r.target = capi.Follow(p.Object, r.path)
+	scope := []string{p.scope, p.Name}
+	k.bootstrap(k.gate("bootstrap", p.Object, scope...), p.Object, r.latched, []string{gateID("infrastructure"), gateID("initialized")})
+	if r.target == nil && !r.mirror.Exists() {
+		return
+	}
+	g, f := k.gate("instance", p.Object, scope...), k.follow(r)
+	if k.provided(g, p.Object, r.target, gateID("infrastructure"), gateID("bootstrap:"+strings.Join(scope, "/"))); f != nil && r.latched {
+		g.Began(f.Since)
+	}
+	k.after(g, f, r.mirror.Since, gateID("infrastructure"))
+}
+
+// rollout is unmet while machines are out of date or too many.
+func (p *group) rollout() {
+	if p.Object == nil || p.Kind == kinds.MachinePool {
+		return
+	}
+	k, f := p.k, p.outdated()
+	g := k.gate("rollout", p.Object, p.scope).Needs(p.needs()...)
+	if paused := p.Get("spec.paused"); paused.Bool() && p.Kind == kinds.MachineDeployment {
+		halt := k.c.Fault("clusterapi/rollout-paused", p.Object, "", paused.Cite())
+		k.Note(halt)
+		g.HeldBy(halt)
+	}
+	if p.scope == planeScope {
+		g.Needs(gateID("control-plane"))
+	} else {
+		g.Needs(gateID("rollout:"+planeScope), gateID("control-plane"))
+	}
+	if f == nil {
+		g.Pass(time.Time{})
+		return
+	}
+	g.Began(p.lastMove()).Unmet(k.c.Follow(f, k.scaling(p.Object)))
+}
+
+func (p *group) outdated() *analyzer.Fault {
+	const rule = "clusterapi/rolling-out"
+	c := p.k.c
+	for _, name := range []string{"ScalingDown", "RollingOut"} {
+		if condition := Condition(p.Object, name); condition.True() {
+			return c.ConditionFault(rule, p.Object, condition)
+		}
+	}
+	for _, name := range []string{"MachinesSpecUpToDate", "MachinesUpToDate"} {
+		if condition := Condition(p.Object, name); condition.False() {
+			return c.ConditionFault(rule, p.Object, condition)
+		}
+	}
+	total, current := p.Get("status.replicas"), p.Get("status.upToDateReplicas").Or(p.Get("status.updatedReplicas"))
+	running := p.Get("status.versions.0.version").Or(p.Get("status.version"))
+	have, err := semver.ParseTolerant(running.String())
+	want, _ := semver.ParseTolerant(p.Get("spec.version").String()) // one that does not parse is below any
+	var f *analyzer.Fault
+	switch {
+	case current.Exists() && current.Int() < total.Int():
+		f = c.Fault(rule, p.Object, "", current.Cite())
+		f.Detail = fmt.Sprintf("%d of %d machines are up to date", current.Int(), total.Int())
+	case total.Int() > p.wanted():
+		f = c.Fault(rule, p.Object, "", total.Cite())
+		f.Detail = fmt.Sprintf("it has %d machines, and is to have %d", total.Int(), p.wanted())
+	case err == nil && have.LT(want):
+		f = c.Fault(rule, p.Object, "", running.Cite())
+		f.Detail = fmt.Sprintf("it runs %s, and is to run %s", running, p.Get("spec.version"))
+	}
+	return f
+}
+
+// summarized judges the workers by the Cluster's summaries, where their groups are not in the bundle.
+func (k *cluster) summarized(hasMachines bool) {
+	g, available, ready := k.gate("workers", k.object), Condition(k.object, "WorkersAvailable"), Condition(k.object, "WorkerMachinesReady")
+	if !unmet(ready) || hasMachines {
+		ready = available
+	}
+	switch {
+	case unmet(ready):
+		k.Missing(k.lacks("the MachineDeployments and their Machines"))
+		k.settle(g.Began(capi.LastChange(k.object)), unready(k.c, k.object, ready), time.Time{}, gateID("infrastructure"), gateID("initialized"), gateID("control-plane"), gateID("connection"))
+	case available.True():
+		g.Pass(available.Since)
+	case hasMachines, k.root.Graph().Complete(kinds.MachineDeployment, k.namespace):
+		g.Skip("The cluster has no MachineDeployment or MachinePool.")
+	default:
+		g.Needs(gateID("initialized")).Unknown(k.lacks("the MachineDeployments and their Machines"))
+	}
+}
+
+// clusterRollout is what only the Cluster shows: an upgrade that its topology holds back, or that of groups that are not in the bundle.
+func (k *cluster) clusterRollout() {
+	rolling, topology := Condition(k.object, "RollingOut"), Condition(k.object, "TopologyReconciled")
+	var f *analyzer.Fault
+	switch {
+	case rolling.True():
+		f = k.c.ConditionFault("clusterapi/rolling-out", k.object, rolling)
+	case topology.False() && !topologyFails(topology) && !strings.Contains(topology.Reason, "Paused"):
+		f = k.c.ConditionFault("clusterapi/rolling-out", k.object, topology)
+	default:
+		return
+	}
+	last := capi.LastChange(k.object)
+	for _, m := range k.machines {
+		last = latest(last, m.Created(), m.Deleted())
+	}
+	g := k.gate("rollout", k.object).Began(last).Needs(gateID("rollout"), gateID("control-plane"), gateID("topology"))
+	if strings.Contains(topology.Reason, "Deferred") && !rolling.True() {
+		g.Indefinite() // someone has asked for it, by an annotation
+	}
+	g.Unmet(f)
+}
+
+// healthChecks reports a MachineHealthCheck that has stopped remediating. The machines' own gates say why.
+func (k *cluster) healthChecks() {
+	for _, o := range k.in(asHealthCheck) {
+		allowed := Condition(o, "RemediationAllowed")
+		expected, healthy := o.Get("status.expectedMachines"), o.Get("status.currentHealthy")
+		var f *analyzer.Fault
+		if allowed.False() {
+			f = k.c.ConditionFault("clusterapi/remediation-stopped", o, allowed)
+			f.Evidence = capi.Cite(allowed)
+		} else if healthy.Int() < expected.Int() && o == k.root {
+			f = k.c.Fault("clusterapi/machines-short", o, fmt.Sprintf("%s counts %d of %d machines healthy", o, healthy.Int(), expected.Int()), healthy.Or(expected).Cite())
+		}
+		g := k.gate("remediation", o, o.Name).Began(allowed.Since)
+		if f == nil {
+			g.Pass(time.Time{})
+			continue
+		}
+		if !allowed.False() {
+			g.Indefinite() // nothing tells since when
+		}
+		for _, name := range []string{"instance", "first-instance", "node-joined", "node-healthy", "machine-available"} {
+			g.Needs(gateID(name + ":*"))
+		}
+		g.Unmet(f)
+	}
+}

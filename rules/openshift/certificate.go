@@ -1,0 +1,76 @@
+package openshift
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+// asking is a node's requests to one signer. A kubelet asks again every 15 minutes, so its wait began with
+// the first request since the last that was issued.
+type asking struct {
+	node, signer  string
+	first, latest *bundle.Object
+	answered      bool
+}
+
+func (k *cluster) askings() (all []*asking) {
+	requests, names := kubernetes.Requests(k.g, "system:node:")
+	byAsker := map[[2]string]*asking{}
+	for i, csr := range requests {
+		signer := csr.Get("spec.signerName").String()
+		id := [2]string{names[i], signer[strings.LastIndexByte(signer, '/')+1:]}
+		a := byAsker[id]
+		if a == nil {
+			a = &asking{node: id[0], signer: id[1], first: csr, latest: csr}
+			all, byAsker[id] = append(all, a), a
+		}
+		if a.answered = a.answered || kubernetes.Certificate(k.c, csr) == nil; !a.answered {
+			a.first = csr
+		}
+	}
+	return all
+}
+
+// unanswered adds what the approver logs about a request that it leaves pending.
+func (k *cluster) unanswered(a *asking) *analyzer.Fault {
+	f := kubernetes.Certificate(k.c, a.latest)
+	// Collectors drop the certificate, so an approved request tells nothing more.
+	if f == nil || f.Rule() == "kubernetes/csr-not-issued" && a.latest.Layout() == "insights" {
+		return nil
+	}
+	if f.Since = a.first.Created(); f.Rule() != "kubernetes/csr-pending" {
+		return f
+	}
+	f.Symptom, f.Summary = false, "The certificate request "+a.latest.Name+" of "+cmp.Or(a.node, "a new node")+" is not approved"
+	for _, pod := range kubernetes.PodsOf(k.g, "openshift-cluster-machine-approver", "machine-approver") {
+		if logged := kubernetes.LastError(k.c, pod, func(text string) bool { return strings.Contains(text, a.latest.Name) }); logged != nil {
+			f.Detail, f.Evidence = logged.Detail, append(logged.Evidence, f.Evidence...)
+		}
+	}
+	return f
+}
+
+const clientSigner = "kube-apiserver-client-kubelet"
+
+// certificates adds a gate for each node's requests to each signer.
+func (k *cluster) certificates() {
+	// A request that no kubelet has repeated for this long is from a machine that is gone.
+	const abandoned = time.Hour
+	for _, a := range k.askings() {
+		g, f := k.Gate("openshift/certificate", a.first, a.signer, a.node), k.unanswered(a)
+		switch {
+		case f == nil:
+			g.Pass(time.Time{})
+		case k.c.Bundle().CapturedAt().Sub(a.latest.Created()) > abandoned && k.g.Coverage(kinds.Node, "", a.node) == bundle.Absent && a.signer != clientSigner:
+			g.Skip("Its node is gone.")
+		default:
+			g.Unmet(f)
+		}
+	}
+}

@@ -1,0 +1,219 @@
+package openshift
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/kubernetes"
+)
+
+var (
+	poolKind           = bundle.Kind{Group: "machineconfiguration.openshift.io", Name: "MachineConfigPool"}
+	machineKind        = bundle.Kind{Group: "machine.openshift.io", Name: "Machine"}
+	machineSetKind     = bundle.Kind{Group: "machine.openshift.io", Name: "MachineSet"}
+	infrastructureKind = bundle.Kind{Group: "config.openshift.io", Name: "Infrastructure"}
+)
+
+// cluster is a standalone or management cluster, as far as the bundle holds it.
+type cluster struct {
+	*analyzer.Subject
+	c *analyzer.Context
+	g *bundle.Graph
+	// version is the ClusterVersion, and may be nil.
+	version *bundle.Object
+	// outages are the nodes and pools that are down, which explain what else has been short of replicas since.
+	outages []outage
+}
+
+func inspect(c *analyzer.Context) {
+	g := c.Bundle().Management()
+	version := cmp.Or(g.List(kinds.ClusterVersion, "")...)
+	root := version
+	switch {
+	case version != nil && isGuest(version):
+		return
+	case version == nil && (c.HasSubjects() || len(g.List(kinds.Cluster, bundle.AllNamespaces)) > 0):
+		return
+	case version == nil:
+		if root = looseRoot(c, g); root == nil {
+			return
+		}
+	}
+	k := &cluster{Subject: c.Subject(root), c: c, g: g, version: version}
+	k.OwnLogs(slices.DeleteFunc(g.Logs(bundle.AllNamespaces), func(log *bundle.Log) bool {
+		return log.Namespace != "" && !strings.HasPrefix(log.Namespace, "openshift-")
+	}))
+	k.Reads(g, "", kinds.ClusterVersion, kinds.ClusterOperator, kinds.Node, poolKind)
+	k.Reads(g, machineNamespace, machineKind, machineSetKind)
+	k.Check(k.describe, k.machines, k.nodes, k.certificates, k.pools, k.operators, k.release, k.bystanders)
+}
+
+// isGuest recognizes the ClusterVersion of a hosted cluster that was pasted beside it.
+func isGuest(version *bundle.Object) bool {
+	id := version.Get("spec.clusterID").String()
+	return id != "" && !strings.Contains(id, "***") && slices.ContainsFunc(version.Graph().List(kinds.HostedCluster, bundle.AllNamespaces), func(o *bundle.Object) bool {
+		return o.Get("spec.clusterID").String() == id
+	})
+}
+
+// looseRoot names a subject that has no ClusterVersion for its highest kind of object, and for one of those that is not well.
+func looseRoot(c *analyzer.Context, g *bundle.Graph) *bundle.Object {
+	for _, level := range []struct {
+		kind   bundle.Kind
+		unwell func(*bundle.Object) bool
+	}{
+		{kinds.ClusterOperator, Impaired},
+		{poolKind, func(o *bundle.Object) bool { return o.Condition("Degraded").True() }},
+		{machineSetKind, func(o *bundle.Object) bool { return o.Get("status.readyReplicas").Int() < o.Get("spec.replicas").Int() }},
+		{machineKind, func(o *bundle.Object) bool { return machineFault(c, o) != nil }},
+	} {
+		if all := g.List(level.kind, bundle.AllNamespaces); len(all) > 0 {
+			return all[max(0, slices.IndexFunc(all, level.unwell))]
+		}
+	}
+	return nil
+}
+
+func (k *cluster) describe() {
+	infrastructure := k.g.Get(infrastructureKind, "", "cluster")
+	k.Describe("platform", infrastructure.Get("status.platformStatus.type").Or(infrastructure.Get("status.platform")).String())
+	k.Describe("release", k.version.Get("status.desired.version").String())
+	k.Describe("infrastructure id", infrastructure.Get("status.infrastructureName").String())
+	k.Describe("topology", infrastructure.Get("status.controlPlaneTopology").String())
+	if nodes := k.g.List(kinds.Node, ""); len(nodes) > 0 {
+		k.Describe("nodes", fmt.Sprint(len(nodes)))
+	}
+}
+
+func lacks(what string) analyzer.Gap {
+	return analyzer.Gap{What: what, Collect: "oc adm must-gather --dest-dir must-gather"}
+}
+
+// installing reports whether the cluster has yet to complete its first release.
+func (k *cluster) installing() bool {
+	return k.version != nil && !k.version.Get(`status.history.#(state=="Completed")`).Exists() && !k.version.Condition("Available").True()
+}
+
+// operators adds the gates of each ClusterOperator.
+func (k *cluster) operators() {
+	operators := k.g.List(kinds.ClusterOperator, "")
+	if len(operators) == 0 {
+		k.Gate("openshift/operator", nil).Unknown(lacks("the cluster operators"))
+	}
+	for _, operator := range operators {
+		converged, since := Converged(operator)
+		if converged {
+			k.Gate("openshift/operator", operator, operator.Name).Pass(since)
+			k.Gate("openshift/operator-rollout", operator, operator.Name).Pass(since)
+			continue
+		}
+		k.Check(func() { k.operator(operator) })
+	}
+}
+
+func (k *cluster) operator(operator *bundle.Object) {
+	f, own := Operator(k.c, operator, nil), reported(k.c, operator)
+	gate, since := "openshift/operator-rollout", own.Since
+	switch available := operator.Condition("Available"); {
+	case k.installing():
+		// Operators are degraded and unavailable for much of a healthy install.
+		since = time.Time{}
+		f = k.tolerated(own, f, k.version.Created(), installGrace)
+	case available.False() || operator.Condition("Degraded").True():
+		if gate = "openshift/operator"; f.Rule() == "openshift/operator-waiting" {
+			f = k.c.ConditionFault("openshift/operator-unavailable", operator, available)
+		}
+		if available.False() && available.Since.Before(since) {
+			since = available.Since
+		}
+		// With no ClusterVersion nothing suggests an update, and one that calls it degraded has waited for it already.
+		failing := k.version.Condition("Failing")
+		if f.Severity == analyzer.Error && operator.Condition("Degraded").True() &&
+			(k.version == nil || failing.True() && strings.Contains(failing.Reason, "Degraded") && strings.Contains(failing.Message, " "+operator.Name)) {
+			f.Severity = analyzer.Lasting
+		}
+	default:
+		// In a rollout a new pod has no room until the old one has gone.
+		f = k.tolerated(own, f, since, rolloutGrace)
+	}
+	g := k.Gate(gate, operator, operator.Name).Began(since)
+	g.Needs(k.explainedBy(operator, f, since)...)
+	if !k.c.Explains(f) {
+		for _, name := range Upstream(operator) {
+			if up := k.g.Get(kinds.ClusterOperator, "", name); k.installing() || name != "network" || up.Condition("Available").False() {
+				g.Needs("openshift/operator:"+name, "openshift/operator-rollout:"+name)
+			}
+		}
+	}
+	if f.Object == operator && len(k.g.List(kinds.Pod, bundle.AllNamespaces)) == 0 && gate == "openshift/operator" {
+		k.Missing(lacks("the operators' pods and logs"))
+	}
+	g.Unmet(f)
+}
+
+// How long an error that may pass is taken for part of an install, and of an operator's rollout.
+const installGrace, rolloutGrace = 45 * time.Minute, 15 * time.Minute
+
+// tolerated returns the operator's own wait in place of a fault below it that is not lasting, for a while.
+func (k *cluster) tolerated(own, f *analyzer.Fault, since time.Time, grace time.Duration) *analyzer.Fault {
+	if k.c.Explains(f) && (k.c.Weight(f) == analyzer.Lasting || k.c.Now().Sub(since) > grace) {
+		return f
+	}
+	if own.Severity = analyzer.Wait; k.c.Now().Sub(since) > grace && f.Object != own.Object {
+		return f
+	}
+	return own
+}
+
+// release is the ClusterVersion's own account.
+func (k *cluster) release() {
+	g := k.Gate("openshift/version", k.version)
+	if k.version == nil {
+		g.Unknown(lacks("the ClusterVersion"))
+		return
+	}
+	f, latest := VersionOf(k.version).Fault(k.c), k.version.Get("status.history.0")
+	if upgradeable := k.version.Condition("Upgradeable"); upgradeable.False() && f == nil {
+		k.Note(k.c.ConditionFault("openshift/not-upgradeable", k.version, upgradeable))
+	}
+	if f == nil || f.Rule() != "openshift/release-refused" {
+		g.Needs("openshift/operator", "openshift/operator-rollout", "openshift/pool")
+	}
+	switch {
+	case f == nil:
+		g.Pass(latest.Get("completionTime").Time())
+		return
+	case k.installing() && f.Symptom:
+		f.Severity = analyzer.Wait
+	case f.Rule() == "openshift/version-failing" && strings.Contains(f.State, "Degraded") && len(k.g.List(kinds.ClusterOperator, "")) == 0:
+		f.Severity = analyzer.Lasting // it has given the operator its time
+	}
+	if g.Began(latest.Get("startedTime").Time()); !k.installing() {
+		g.Began(f.Since)
+	}
+	g.Unmet(f)
+}
+
+// bystanders notes the workloads that are broken for good, though no operator says so.
+func (k *cluster) bystanders() {
+	var namespaces []string
+	for _, pod := range k.g.List(kinds.Pod, bundle.AllNamespaces) {
+		// Those of hosted control planes belong to their own subjects.
+		if strings.HasPrefix(pod.Namespace, "openshift-") || len(k.g.List(kinds.HostedControlPlane, pod.Namespace)) == 0 {
+			namespaces = append(namespaces, pod.Namespace)
+		}
+	}
+	for _, namespace := range slices.Compact(namespaces) {
+		for _, f := range kubernetes.Namespace(k.c, k.g, namespace) {
+			if k.c.Weight(f) == analyzer.Lasting {
+				k.Note(f)
+			}
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package terraform
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
+	"github.com/firstgate/firstgate/rules/internal/kinds"
+)
+
+// credentials follows the identity, its mirror and the runner's role, of which each needs the one before.
+func (w workload) credentials() *analyzer.Fault {
+	own, identity := w.fault("IdentityAllowed"), w.identity()
+	switch broken := Accessory(w.c, identity); {
+	case identity == nil, own == nil && !w.c.Explains(broken):
+	case w.c.Explains(broken) && (own == nil || own.Rule() == broken.Rule()):
+		// While a Job runs, the provider does not look at the identity again.
+		if secret := identity.Get("spec.secretRef.name"); secret.Exists() {
+			broken.Evidence = append(broken.Evidence, secret.Cite())
+		}
+		if own == nil {
+			return broken.Under(w.Object, "")
+		}
+		return w.c.Follow(own, broken)
+	case w.Condition("IdentityAllowed").Reason == "NamespaceNotAllowed":
+		allowed := identity.Get("spec.allowedNamespaces")
+		f := w.c.Fault(own.Rule(), identity, identity.String()+" does not allow the namespace "+w.Namespace, own.Evidence...)
+		f.Evidence = append(f.Evidence, allowed.Get("list.0").Or(allowed).Or(identity.Get("metadata.name")).Cite())
+		f.Since, f.State = own.Since, "spec.allowedNamespaces"
+		return f.Under(w.Object, own.State)
+	}
+	faults := []*analyzer.Fault{own, w.fault("CredentialsMirrored"), w.fault("RunnerRBACReady")}
+	if i := slices.IndexFunc(faults, w.c.Explains); i >= 0 {
+		return faults[i]
+	}
+	return cmp.Or(faults...)
+}
+
+// identity is the object's own, or else its cluster's default, or else its cluster's.
+func (w workload) identity() *bundle.Object {
+	cluster := capi.Follow(w.Graph().Get(kinds.Cluster, w.Namespace, capi.ClusterName(w.Object)), "spec.infrastructureRef")
+	reference := w.Get("spec.identityRef").Or(cluster.Get("spec.defaults.identityRef")).Or(cluster.Get("spec.identityRef"))
+	if reference.Get("kind").String() == kinds.Secret.Name {
+		return nil
+	}
+	return w.Graph().Get(identityKind, "", reference.Get("name").String())
+}

@@ -1,0 +1,56 @@
+package terraform
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/shell"
+)
+
+// approvals are the rules that wait for a person, which is no failure however long it takes.
+var approvals = []string{"terraform/plan-awaits-approval", "terraform/plan-changed", "terraform/destructive-plan"}
+
+func kubectl(verb string, o *bundle.Object, rest string) string {
+	return "kubectl " + verb + " " + resource(o) + " " + shell.Word(o.Name, "NAME") + " -n " + shell.Word(o.Namespace, "NAMESPACE") + " " + rest
+}
+
+const approval = `--type merge -p '{"spec":{"approved":true}}'`
+
+func approve(plan *bundle.Object) string { return kubectl("patch", plan, approval) }
+
+func pending(plan *bundle.Object) bool {
+	return plan.Get("status.phase").String() == "Pending" && !plan.Get("spec.approved").Bool()
+}
+
+var namedHash = regexp.MustCompile(`captf\.io/approve-(?:destructive-)?plan=([\w:-]+)`)
+
+// approvable adds how to approve the plan: on its TerraformPlan, or in the earlier API by an annotation with a hash.
+func (w workload) approvable(f *analyzer.Fault) *analyzer.Fault {
+	plans := w.Graph().List(planKind, w.Namespace)
+	if i := slices.IndexFunc(plans, func(plan *bundle.Object) bool {
+		return pending(plan) && plan.Get("spec.targetRef.kind").String() == w.Kind.Name && plan.Get("spec.targetRef.name").String() == w.Name
+	}); i >= 0 {
+		f.Evidence = append(f.Evidence, plans[i].Get("spec.summary.resources.0").Or(plans[i].Get("status.phase")).Cite())
+		f.Commands = append(f.Commands, approve(plans[i]))
+		return f
+	}
+	if reference := w.Get("status.pendingPlanRef"); reference.Exists() {
+		name := shell.Word(reference.Get("name").Or(reference).String(), "PLAN")
+		f.Commands = append(f.Commands, "kubectl patch terraformplan "+name+" -n "+shell.Word(w.Namespace, "NAMESPACE")+" "+approval)
+		return f
+	}
+	annotation, hash := "captf.io/approve-plan=", w.Get("status.plan.planHash").String()
+	if f.Rule() == "terraform/destructive-plan" {
+		annotation, hash = "captf.io/approve-destructive-plan=", w.Get("status.plan.inputsHash").String()
+	}
+	if named := namedHash.FindStringSubmatch(f.Detail); named != nil {
+		hash = named[1]
+	}
+	if change := w.Get("status.plan.resources.0"); change.Exists() {
+		f.Evidence = append(f.Evidence, change.Cite())
+	}
+	f.Commands = append(f.Commands, kubectl("annotate", w.Object, "--overwrite "+annotation+shell.Word(hash, "HASH")))
+	return f
+}
