@@ -134,12 +134,15 @@ func (k *cluster) after(g *analyzer.Gate, f *analyzer.Fault, since time.Time, st
 	k.settle(g, f, since, steps...)
 }
 
-// descend follows a fault to the provider's object, which may be nil, and on to its controller.
-func (k *cluster) descend(own *analyzer.Fault, o *bundle.Object) *analyzer.Fault {
-	if own != nil && o != nil && own.Object != o {
-		own.Symptom = true
+// descend follows a fault, which is a parent's mirror or a bare wait, to the provider's object and on to its controller.
+func (k *cluster) descend(own *analyzer.Fault, parent, o *bundle.Object) *analyzer.Fault {
+	mirrored := own.Object == parent
+	own.Symptom = own.Symptom || mirrored
+	f := k.controllers.behind(firm(k.c.Follow(own, provider(k.c, o))), o)
+	if !mirrored {
+		f.Under(parent, "")
 	}
-	return k.controllers.behind(firm(k.c.Follow(own, provider(k.c, o))), o)
+	return f
 }
 
 func (k *cluster) lacks(what string) analyzer.Gap { return capi.Lacks(what, k.root) }

@@ -88,19 +88,22 @@ func (k *cluster) planeFault(mirror bundle.Condition) *analyzer.Fault {
 		if parts := Condition(k.object, "ControlPlaneMachinesReady"); unmet(parts) && !k.c.Explains(own) {
 			own = unready(k.c, k.object, parts)
 		}
+		if own != nil && own.Rule() == "clusterapi/provider-waiting" {
+			own.Summary = "The control plane of " + k.object.String() + " is not ready yet"
+		}
 		return k.controllers.behindAbsent(own, k.object, "spec.controlPlaneRef")
 	}
 	if k.hosted() {
 		return k.c.Fault("clusterapi/provider-waiting", k.plane, "", Condition(k.plane, "Available").Cite())
 	}
 	own = cmp.Or(own, k.c.Fault("clusterapi/provider-waiting", k.plane, "", k.plane.Cite()))
-	f := k.descend(own, k.plane)
+	f := k.descend(own, k.object, k.plane)
 	if blocked := k.scaling(k.plane); k.c.Explains(blocked) && f.Severity < analyzer.Lasting {
-		f = blocked
+		f = blocked.Under(k.object, "")
 	}
 	// Its conditions repeat those of its machines.
 	f.Symptom = f.Symptom || (strings.Contains(f.Detail+f.State, "Machine") && !strings.Contains(f.State, "MachinesCreated") && f.Rule() == "clusterapi/provider-error")
-	return f.Under(k.object, "")
+	return f
 }
 
 // initialization is G5.
@@ -148,6 +151,10 @@ func (k *cluster) connection(contract []string) {
 	g := k.gate("connection", k.object).Needs(contract...).Needs(gateID("instance:" + planeScope))
 	if probe.True() {
 		g.Pass(probe.Since)
+		return
+	}
+	if !k.initialized() {
+		g.Unmet()
 		return
 	}
 	g.Began(probe.Since).Unmet(k.c.ConditionFault("clusterapi/connection-down", k.object, probe))

@@ -92,10 +92,13 @@ func (k *cluster) follow(r reference) *analyzer.Fault {
 		own.Summary = fmt.Sprintf("%s waits for its %s", holder, holder.Get(r.path+".kind"))
 	}
 	if r.target == nil {
+		if own.Summary == "" && r.mirror.Exists() {
+			own.Summary = "The " + cmp.Or(holder.Get(r.path+".kind").String(), "infrastructure") + " of " + holder.String() + " is not ready"
+		}
 		k.Missing(k.lacks("the " + cmp.Or(holder.Get(r.path+".kind").String(), "provider's object")))
 		return k.controllers.behindAbsent(firm(own), holder, r.path)
 	}
-	return k.descend(own, r.target).Under(r.parent, "")
+	return k.descend(own, r.parent, r.target)
 }
 
 func (k *cluster) dangling(o *bundle.Object, path string, mirror bundle.Condition) *analyzer.Fault {
