@@ -42,7 +42,7 @@ could be read.`,
 		Example: `  firstgate fleet dumps/*.tar.gz
   firstgate fleet reports/ -o json
   parallel firstgate {} -o json --fail-on never ::: dumps/* | firstgate fleet -`,
-		Args: needsArgument("bundles, saved reports, or a folder of them"),
+		Args: needsInput(-1),
 		RunE: f.run,
 	}
 	f.engine.register(cmd)

@@ -64,7 +64,7 @@ the signatures, and then in all summaries.`,
 		Example: `  firstgate rules explain kubernetes/claim-unbound
   firstgate rules explain DefaultSGNotReady
   firstgate rules explain 'api error VcpuLimitExceeded: over the limit'`,
-		Args:              needsArgument("a rule, a gate, a condition or a reason"),
+		Args:              needsInput(-1),
 		ValidArgsFunction: engine.completeIDs,
 		RunE: func(cmd *cobra.Command, words []string) error {
 			a, err := engine.analyzer()
@@ -81,9 +81,10 @@ the signatures, and then in all summaries.`,
 func newRulesCheck() *cobra.Command {
 	var engine engineFlags
 	cmd := &cobra.Command{
-		Use:   "check PATH...",
-		Short: "Check packs, and name the file, line and cause of each fault",
-		Args:  needsArgument("a pack, or a folder of them"),
+		Use:     "check PATH...",
+		Short:   "Check packs, and name the file, line and cause of each fault",
+		Example: "  firstgate rules check rules/",
+		Args:    needsInput(-1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			engine.rules = slices.Concat(paths, engine.rules)
 			a, err := engine.analyzer()

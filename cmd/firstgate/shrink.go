@@ -35,7 +35,7 @@ and the result is checked by analyzing it again. What no rule reads yet does not
 matter, so name it with --keep if you mean to write a rule for it.`,
 		Example: `  firstgate shrink dump.tar.gz > corpus/etcd-volume.txtar
   firstgate shrink dump.tar.gz --keep 'proxyconnect tcp' --anonymize > proxy.txtar`,
-		Args: needsArgument("a bundle to shrink"),
+		Args: needsInput(-1),
 		RunE: s.run,
 	}
 	s.engine.registerSelection(cmd)

@@ -39,7 +39,7 @@ The exit code is 1 if a case failed, and 2 if there is none.`,
   firstgate test corpus/ --run etcd --update
   firstgate test corpus/ --rules rules/ --require-coverage -o junit > junit.xml
   firstgate test corpus/etcd.txtar --run 'no class' --print | firstgate - -v`,
-		Args: needsArgument("a folder of cases"),
+		Args: needsInput(-1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			cases, err := findCases(cmd, paths)
 			if err == nil && len(cases) == 0 {
@@ -54,16 +54,6 @@ The exit code is 1 if a case failed, and 2 if there is none.`,
 	t.register(cmd)
 	cmd.Flags().BoolVar(&t.print, "print", false, "print the bundle of the first case, with its edits made, and run nothing")
 	return cmd
-}
-
-// needsArgument says what is missing, where cobra would count.
-func needsArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return fmt.Errorf("name %s (see `%s --help`)", what, cmd.CommandPath())
-		}
-		return nil
-	}
 }
 
 func (t *testFlags) register(cmd *cobra.Command) {
