@@ -47,8 +47,11 @@ func Start(out io.Writer, width int, total func() int64) *Bar {
 			}
 		}
 		defer terminal.Unlock()
-		for size, more := total(), true; more; more = b.wait(interval) {
-			_, _ = io.WriteString(out, eraseLine+line(b.read.Load(), size, width)) // the read goes on without a terminal
+		// Adding up a large folder takes a while, and holds up neither the bar nor its end.
+		var size atomic.Int64
+		go func() { size.Store(total()) }()
+		for b.wait(interval) {
+			_, _ = io.WriteString(out, eraseLine+line(b.read.Load(), size.Load(), width)) // the read goes on without a terminal
 		}
 		_, _ = io.WriteString(out, eraseLine)
 	})

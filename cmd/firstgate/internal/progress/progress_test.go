@@ -19,7 +19,7 @@ func TestOnlyASlowReadShowsABar(t *testing.T) {
 	}{
 		{900 * time.Millisecond, 1024, ""},
 		{time.Minute, 0, ""},
-		{1150 * time.Millisecond, 1024, eraseLine + half + eraseLine + half + eraseLine},
+		{1250 * time.Millisecond, 1024, eraseLine + half + eraseLine + half + eraseLine},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var out strings.Builder
