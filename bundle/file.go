@@ -32,6 +32,8 @@ type file struct {
 	// warning is a problem that costs no coverage.
 	warning  error
 	failures []error
+	// cut is set where reading it failed, which is listed apart.
+	cut bool
 	// open is set where the failure took an unknown number of other files with it.
 	open bool
 	// harmless is set where the failure cannot have cost an object, unless the path says that it held some.

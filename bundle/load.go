@@ -180,6 +180,7 @@ var errEmptyFile = errors.New("is empty")
 
 func (l *loader) parseObjects(f *file, text string, cut bool) {
 	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	f.cut = cut
 	f.printed = f.place.Role == layout.Objects && !isJSON && text != ""
 	split := decode.Split(text, decode.Options{Limits: l.limits, Printed: f.printed, Cut: cut})
 	l.adopt(f, split)

@@ -61,8 +61,10 @@ func (b *Bundle) report(files []*file, graphOf map[*file]*Graph) {
 		if f.foreign && stray || graphOf[f].madeUpFor(f) {
 			continue
 		}
-		for _, message := range summarize(f.failures) {
-			add(f, message)
+		if !f.cut {
+			for _, message := range summarize(f.failures) {
+				add(f, message)
+			}
 		}
 		b.recordLoss(f, graphOf[f], stray)
 	}
