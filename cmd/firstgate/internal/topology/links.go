@@ -159,6 +159,9 @@ func (t *builder) addNamed(n *node, g *bundle.Graph, kind bundle.Kind, namespace
 		missing.health = health{level: waiting, state: "does not exist"}
 		n.adopt(missing)
 	case bundle.NotCollected:
+		if t.bundle.Skipped()[kind] > 0 {
+			missing.health.state = "of a kind that no pack reads: try `firstgate get`"
+		}
 		n.adopt(missing)
 	}
 }

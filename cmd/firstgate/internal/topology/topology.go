@@ -112,6 +112,7 @@ func (t *builder) mark(root *node, cluster *analyzer.Cluster) {
 		}
 		at.findings = append(at.findings, finding)
 		if at.light(); finding.Role != analyzer.Cause {
+			at.health.level = max(at.health.level, waiting)
 			continue
 		}
 		at.health.level = failing
@@ -141,8 +142,9 @@ func (t *builder) find(ref analyzer.ObjectRef) *bundle.Object {
 	return nil
 }
 
-// Keep selects the kinds that a tree shows.
+// Keep selects the kinds that a tree shows. A provider of Cluster API may use a group of its own, as Rancher's does.
 func Keep(kind bundle.Kind) bool {
-	return slices.Contains(workloadKinds, kind) || strings.HasSuffix(kind.Group, view.ClusterKind.Group) || kind.Group == view.HostedClusterKind.Group ||
+	provided := slices.ContainsFunc([]string{"Cluster", "ControlPlane", "Machine", "Bootstrap"}, func(end string) bool { return strings.HasSuffix(kind.Name, end) })
+	return provided || slices.Contains(workloadKinds, kind) || strings.HasSuffix(kind.Group, view.ClusterKind.Group) || kind.Group == view.HostedClusterKind.Group ||
 		slices.Contains([]bundle.Kind{view.PodKind, replicaSetKind, nodeKind, claimKind, serviceKind, versionKind, operatorKind, configPoolKind}, kind)
 }

@@ -108,6 +108,16 @@ func TestClusterAPI(t *testing.T) {
 	}
 }
 
+func TestAKindThatWasNotReadIsNotCalledUncollected(t *testing.T) {
+	objects := object("cluster.x-k8s.io/v1beta2", "Cluster", "a", "c", "", "spec:\n  infrastructureRef: {apiGroup: example.com, kind: ToyCluster, name: c}\n"+
+		"  controlPlaneRef: {apiGroup: example.com, kind: Odd, name: c}") +
+		object("example.com/v1", "ToyCluster", "a", "c", "", condition("Ready", "True", "")) + object("example.com/v1", "Odd", "a", "c", "", "")
+	got := draw(t, objects, analyzer.Cluster{Kind: "Cluster", Namespace: "a", Name: "c"}, topology.Options{})
+	if !strings.Contains(got, "✔ ToyCluster/c") || !strings.Contains(got, "no pack reads") || strings.Contains(got, "not collected") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestNoLineIsWiderThanTheTerminal(t *testing.T) {
 	objects, cluster := clusterAPI()
 	for _, width := range []int{40, 60, 80} {
