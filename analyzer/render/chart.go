@@ -11,6 +11,7 @@ import (
 type chart struct {
 	*timeline.Run
 	Sentence string
+	Last     timeline.Snapshot
 	// Steps are the waits of the critical path, and Setup what came before t=0.
 	Steps, Setup []bar
 	Rows         []chartRow
@@ -34,6 +35,7 @@ type tick struct{ Left, Label string }
 
 func chartOf(run *timeline.Run, every bool) *chart {
 	c := &chart{Run: run, Sentence: strings.Join(runSentences(run), " "), Steps: stepsOf(run), Falls: fallsOf(run, every), Sources: map[string]bool{}}
+	c.Last = run.Snapshots[len(run.Snapshots)-1]
 	bars := barsOf(run, every, fewBars)
 	axis := axisOf(bars)
 	for _, s := range run.Snapshots {

@@ -16,6 +16,13 @@ type figure struct {
 	Width, Height float64
 	Boxes         []box
 	Arrows        []arrow
+	Bands         []band
+}
+
+// band is the layers of a stage.
+type band struct {
+	Y, Height float64
+	Label     string
 }
 
 // box stands for one gate or several. Gates are their places in the cluster's list, the worst first.
@@ -109,7 +116,12 @@ func (x gateIndex) gateFigure() *figure {
 	if len(f.Boxes) == 0 || len(f.Boxes) > 2*mostBoxes {
 		return nil
 	}
-	f.draw(x.edges(f.Boxes), false)
+	starts := f.draw(x.edges(f.Boxes), false)
+	for i := range min(len(x.Stages), len(starts)-1) {
+		if height := starts[i+1] - starts[i]; height > 0 {
+			f.Bands = append(f.Bands, band{starts[i], height, x.Stages[i].Title})
+		}
+	}
 	return f
 }
 
@@ -177,8 +189,9 @@ func (x gateIndex) edges(boxes []box) (edges []layered.Edge) {
 }
 
 // draw places the boxes from the top down, or sideways from the left, and joins them by curves.
-func (f *figure) draw(edges []layered.Edge, sideways bool) {
-	const margin = 6
+// It returns how far down each group starts, and the last ends.
+func (f *figure) draw(edges []layered.Edge, sideways bool) (groups []float64) {
+	const margin, captions = 10, 150
 	nodes := make([]layered.Node, len(f.Boxes))
 	for i := range f.Boxes {
 		b := &f.Boxes[i]
@@ -187,10 +200,10 @@ func (f *figure) draw(edges []layered.Edge, sideways bool) {
 			nodes[i].Breadth = boxHeight
 		}
 	}
-	gap, between := 14.0, 22.0
-	point := func(across, along float64) (x, y float64) { return across + margin, along + margin }
+	gap, between := 16.0, 20.0
+	point := func(across, along float64) (x, y float64) { return across + margin + captions, along + margin }
 	if sideways {
-		gap, between = 6, 44
+		gap, between = 6, 64
 		point = func(across, along float64) (x, y float64) { return along + margin, across + margin }
 	}
 	d := layered.Draw(nodes, edges, gap)
@@ -230,4 +243,8 @@ func (f *figure) draw(edges []layered.Edge, sideways bool) {
 		f.Arrows = append(f.Arrows, arrow{edges[i].From, edges[i].To, path, edges[i].Bundle == 1})
 	}
 	slices.Reverse(f.Arrows) // the failing path lies on top
+	for _, layer := range append(d.Starts, d.Layers) {
+		groups = append(groups, float64(layer)*(boxHeight+between)+margin-between/2)
+	}
+	return groups
 }

@@ -26,12 +26,15 @@ var (
 	pageScript string
 )
 
+var article = pattern(`^(?:the|an?) `)
+
 var pageTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"span": span, "stamp": stamp, "count": count, "share": share, "citation": citation, "problem": problemLine, "mute": muteLine,
 		"statusOf": statusOf, "verdictAt": verdictAt, "qualify": qualify, "stepName": stepName, "repeats": repeatsLine, "isCommand": isCommand,
 		"runHeadline": runHeadline, "replaces": replacesLine, "source": sourceLines, "spans": codeSpans, "statuses": func() []analyzer.Status { return statuses },
 		"numbers": func(places []int) string { return strings.Trim(fmt.Sprint(places), "[]") },
+		"bare":    func(title string) string { return article().ReplaceAllString(title, "") },
 		"odd":     func(i int) bool { return i%2 == 1 },
 	}).ParseFS(pageFiles, "page/*.html"))
 })
@@ -142,6 +145,7 @@ func writeHTML(w io.Writer, report *analyzer.Report, options Options) error {
 			p.Causes[at].Clusters = append(p.Causes[at].Clusters, view)
 		}
 	}
+	p.Causes = slices.DeleteFunc(p.Causes, func(c causeCount) bool { return len(c.Clusters) == 1 })
 	slices.SortStableFunc(p.Causes, func(a, b causeCount) int { return len(b.Clusters) - len(a.Clusters) })
 	for _, verdict := range worstFirst {
 		if n := countOf(report.Clusters, func(c analyzer.Cluster) bool { return c.Verdict == verdict }); n > 0 {

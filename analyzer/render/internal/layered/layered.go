@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// Node is a box. Its layer is no higher than the first of the group before its own.
+// Node is a box. It lies below the groups before its own, save their nodes that need a later group.
 type Node struct {
 	Breadth float64
 	Group   int
@@ -25,9 +25,11 @@ type Place struct {
 
 // Drawing has a place for each node and a route for each edge, with both its ends.
 type Drawing struct {
-	Places  []Place
-	Routes  [][]Place
-	Layers  int
+	Places []Place
+	Routes [][]Place
+	Layers int
+	// Starts has the first layer of each group.
+	Starts  []int
 	Breadth float64
 }
 
@@ -39,9 +41,9 @@ type vertex struct {
 	order        float64
 }
 
-// Draw takes edges that form no cycle, and keeps a gap between boxes.
+// Draw takes at least one node and edges that form no cycle, and keeps a gap between boxes.
 func Draw(nodes []Node, edges []Edge, gap float64) Drawing {
-	layerOf := layers(nodes, edges)
+	layerOf, starts := layers(nodes, edges)
 	var rows [][]*vertex
 	add := func(layer int, breadth float64) *vertex {
 		for len(rows) <= layer {
@@ -73,7 +75,7 @@ func Draw(nodes []Node, edges []Edge, gap float64) Drawing {
 		}
 	}
 	untangle(rows)
-	d := Drawing{Layers: len(rows), Breadth: spread(rows, gap)}
+	d := Drawing{Layers: len(rows), Starts: starts, Breadth: spread(rows, gap)}
 	for _, v := range vertices {
 		d.Places = append(d.Places, v.Place)
 	}
@@ -87,41 +89,40 @@ func Draw(nodes []Node, edges []Edge, gap float64) Drawing {
 	return d
 }
 
-// layers puts each node below all that it needs, and then below the start of the group before its own.
-func layers(nodes []Node, edges []Edge) []int {
-	layer, groups := make([]int, len(nodes)), 0
-	for _, n := range nodes {
-		groups = max(groups, n.Group+1)
+// layers puts each node below all that it needs, and below the groups before its own. It also returns where each group starts.
+func layers(nodes []Node, edges []Edge) (layer, starts []int) {
+	layer, latest := make([]int, len(nodes)), make([]int, len(nodes))
+	for i, n := range nodes {
+		latest[i] = n.Group
 	}
 	push := func() {
 		for moved := true; moved; {
 			moved = false
 			for _, e := range edges {
-				if layer[e.To] <= layer[e.From] {
-					layer[e.To], moved = layer[e.From]+1, true
+				if layer[e.To] <= layer[e.From] || latest[e.To] < latest[e.From] {
+					layer[e.To], latest[e.To], moved = max(layer[e.To], layer[e.From]+1), max(latest[e.To], latest[e.From]), true
 				}
 			}
 		}
-	}
-	floor := 0
-	for group := range groups {
-		push()
-		first := -1
-		for i, n := range nodes {
-			if n.Group == group {
-				if layer[i] = max(layer[i], floor); first < 0 || layer[i] < first {
-					first = layer[i]
-				}
-			}
-		}
-		floor = max(floor, first+1)
 	}
 	push()
-	used := slices.Compact(slices.Sorted(slices.Values(layer)))
-	for i := range layer {
-		layer[i] = slices.Index(used, layer[i])
+	clear(layer)
+	floor := 0
+	for group := range slices.Max(latest) + 1 {
+		starts = append(starts, floor)
+		for i := range nodes {
+			if latest[i] == group {
+				layer[i] = max(layer[i], floor)
+			}
+		}
+		push()
+		for i := range nodes {
+			if latest[i] == group {
+				floor = max(floor, layer[i]+1)
+			}
+		}
 	}
-	return layer
+	return layer, starts
 }
 
 // untangle sorts each row by where its neighbours are, down and up in turn, and keeps the order with the fewest crossings.

@@ -15,6 +15,8 @@ func spread(rows [][]*vertex, gap float64) float64 {
 			settle(rows[i], gap)
 		}
 	}
+	straighten(rows, gap)
+	straighten(rows, gap)
 	low, high := math.Inf(1), math.Inf(-1)
 	all := slices.Concat(rows...)
 	for _, v := range all {
@@ -24,6 +26,44 @@ func spread(rows [][]*vertex, gap float64) float64 {
 		v.Centre = math.Round(v.Centre - low)
 	}
 	return math.Ceil(max(0, high-low))
+}
+
+// apart is the least distance between the centres of two neighbours.
+func apart(a, b *vertex, gap float64) float64 {
+	if a.breadth+b.breadth == 0 {
+		return gap / 2
+	}
+	return (a.breadth+b.breadth)/2 + gap
+}
+
+// straighten lines up as many passages of a long edge as have room to.
+func straighten(rows [][]*vertex, gap float64) {
+	done := map[*vertex]bool{}
+	for _, start := range slices.Concat(rows...) {
+		var chain []*vertex
+		low, high, sum := math.Inf(-1), math.Inf(1), 0.0
+		for v := start; v != nil && v.breadth == 0 && !done[v]; {
+			row, left, right := rows[v.Layer], low, high
+			if i := slices.Index(row, v); i > 0 {
+				left = max(left, row[i-1].Centre+apart(row[i-1], v, gap))
+			}
+			if i := slices.Index(row, v) + 1; i < len(row) {
+				right = min(right, row[i].Centre-apart(v, row[i], gap))
+			}
+			if left > right+0.5 {
+				break
+			}
+			chain, low, high, sum, done[v] = append(chain, v), left, right, sum+v.Centre, true
+			next := slices.IndexFunc(v.below, func(below *vertex) bool { return below.breadth == 0 })
+			if next < 0 {
+				break
+			}
+			v = v.below[next]
+		}
+		for _, v := range chain {
+			v.Centre = min(max(sum/float64(len(chain)), low), high)
+		}
+	}
 }
 
 // block is a run of vertices that touch, and so move as one.
@@ -39,12 +79,10 @@ func settle(row []*vertex, gap float64) {
 	var blocks []block
 	for i, v := range row {
 		if i > 0 {
-			offsets[i] = offsets[i-1] + (row[i-1].breadth+v.breadth)/2 + gap
-			if row[i-1].breadth+v.breadth == 0 {
-				offsets[i] -= gap / 2
-			}
+			offsets[i] = offsets[i-1] + apart(row[i-1], v, gap)
 		}
-		b := block{1, float64((v.Centre - offsets[i]) * 0.01), 0.01}
+		// A pull to the middle keeps a long chain from drifting sideways.
+		b := block{1, -offsets[i] / 16, 1.0 / 16}
 		for _, other := range slices.Concat(v.above, v.below) {
 			// A long edge wants to be straight more than a box wants to be under another.
 			weight := 1.0
