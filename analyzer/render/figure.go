@@ -22,7 +22,7 @@ type figure struct {
 // band is the layers of a stage.
 type band struct {
 	Y, Height float64
-	Label     string
+	analyzer.Stage
 }
 
 // box stands for one gate or several. Gates are their places in the cluster's list, the worst first.
@@ -38,7 +38,8 @@ type box struct {
 type arrow struct {
 	From, To int
 	Path     string
-	OnPath   bool
+	// Far is set for an edge that passes several layers, which is drawn faintly.
+	OnPath, Far bool
 }
 
 // The measures of a box, whose text is of fixed width.
@@ -107,7 +108,7 @@ func (x gateIndex) gateFigure() *figure {
 			label = g.Title
 		}
 		b := x.box(gates, label)
-		b.Stage, b.group = g.Stage, max(0, slices.IndexFunc(x.Stages, func(s analyzer.Stage) bool { return s.ID == g.Stage }))
+		b.group = max(0, slices.IndexFunc(x.Stages, func(s analyzer.Stage) bool { return s.ID == g.Stage }))
 		if len(alike) > 1 {
 			b.Count, b.Tip = fmt.Sprintf("×%d", len(alike)), fmt.Sprintf("%s and %d more: %s", g.Title, len(alike)-1, g.Status)
 		}
@@ -116,40 +117,51 @@ func (x gateIndex) gateFigure() *figure {
 	if len(f.Boxes) == 0 || len(f.Boxes) > 2*mostBoxes {
 		return nil
 	}
-	starts := f.draw(x.edges(f.Boxes), false)
+	edges := x.edges(f.Boxes)
+	// A box that needs a later stage lies in that one's band, so it names its own.
+	for _, e := range edges {
+		if b := &f.Boxes[e.To]; f.Boxes[e.From].group > b.group || f.Boxes[e.From].Stage != "" {
+			b.Stage = x.Gates[b.Gates[0]].Stage
+		}
+	}
+	starts := f.draw(edges, false)
 	for i := range min(len(x.Stages), len(starts)-1) {
 		if height := starts[i+1] - starts[i]; height > 0 {
-			f.Bands = append(f.Bands, band{starts[i], height, x.Stages[i].Title})
+			f.Bands = append(f.Bands, band{starts[i], height, x.Stages[i]})
 		}
 	}
 	return f
 }
 
 // componentFigures draws, for each kind of object of which some wait for others, a box for each object.
+// A box takes in the gates of its namesakes, such as a component's Deployment.
 func (x gateIndex) componentFigures() (figures []*figure) {
 	var kinds []string
-	objects, gates := map[string][]analyzer.ObjectRef{}, map[analyzer.ObjectRef][]int{}
+	names, gates := map[string][]analyzer.ObjectRef{}, map[analyzer.ObjectRef][]int{}
 	for i, g := range x.Gates {
-		if g.Status == analyzer.Skipped {
+		name := analyzer.ObjectRef{Root: g.Object.Root, Namespace: g.Object.Namespace, Name: g.Object.Name}
+		if g.Status == analyzer.Skipped || g.Object.Name == x.Name {
 			continue
 		}
-		if objects[g.Object.Kind] == nil {
+		if names[g.Object.Kind] == nil {
 			kinds = append(kinds, g.Object.Kind)
 		}
-		if gates[g.Object] == nil {
-			objects[g.Object.Kind] = append(objects[g.Object.Kind], g.Object)
+		if gates[name] = append(gates[name], i); len(names[g.Object.Kind]) <= mostBoxes && !slices.Contains(names[g.Object.Kind], name) {
+			names[g.Object.Kind] = append(names[g.Object.Kind], name)
 		}
-		gates[g.Object] = append(gates[g.Object], i)
 	}
+	slices.SortStableFunc(kinds, func(a, b string) int { return len(names[b]) - len(names[a]) })
 	for _, kind := range kinds {
-		if n := len(objects[kind]); n < 3 || n > mostBoxes {
-			continue
-		}
 		f := &figure{Title: kind}
-		for _, o := range objects[kind] {
-			b := x.box(gates[o], o.Name)
-			b.Tip = fmt.Sprintf("%s: %s", o.Name, b.Status)
-			f.Boxes = append(f.Boxes, b)
+		for _, name := range names[kind] {
+			if len(gates[name]) > 0 {
+				b := x.box(gates[name], name.Name)
+				b.Tip, gates[name] = fmt.Sprintf("%s: %s", name.Name, b.Status), nil
+				f.Boxes = append(f.Boxes, b)
+			}
+		}
+		if len(f.Boxes) < 3 || len(f.Boxes) > mostBoxes {
+			continue
 		}
 		if edges := x.edges(f.Boxes); len(edges) > 0 {
 			f.draw(edges, true)
@@ -191,7 +203,7 @@ func (x gateIndex) edges(boxes []box) (edges []layered.Edge) {
 // draw places the boxes from the top down, or sideways from the left, and joins them by curves.
 // It returns how far down each group starts, and the last ends.
 func (f *figure) draw(edges []layered.Edge, sideways bool) (groups []float64) {
-	const margin, captions = 10, 150
+	const margin, captions = 10, 165
 	nodes := make([]layered.Node, len(f.Boxes))
 	for i := range f.Boxes {
 		b := &f.Boxes[i]
@@ -240,7 +252,7 @@ func (f *figure) draw(edges []layered.Edge, sideways bool) (groups []float64) {
 				path += "L" + at(p.Centre, ends[p.Layer])
 			}
 		}
-		f.Arrows = append(f.Arrows, arrow{edges[i].From, edges[i].To, path, edges[i].Bundle == 1})
+		f.Arrows = append(f.Arrows, arrow{edges[i].From, edges[i].To, path, edges[i].Bundle == 1, len(route) > 4})
 	}
 	slices.Reverse(f.Arrows) // the failing path lies on top
 	for _, layer := range append(d.Starts, d.Layers) {

@@ -12,7 +12,7 @@
     return node;
   };
   const gateRow = (cluster, gate) => document.getElementById(cluster.id + "g" + gate);
-  const icon = (row) => row.querySelector(".i").cloneNode(true);
+  const icon = (row) => document.querySelector("#icons ." + CSS.escape(row.cells[0].textContent)).cloneNode(true);
   const title = (row) => row.cells[2].firstChild.textContent;
 
   // The panel of a gate

@@ -153,6 +153,10 @@ func untangle(rows [][]*vertex) {
 			slices.SortStableFunc(row, func(a, b *vertex) int { return cmp.Compare(round(a.order), round(b.order)) })
 			number(row)
 		}
+		for _, row := range rows {
+			swap(row)
+			number(row)
+		}
 		if n := crossings(rows); fewest < 0 || n < fewest {
 			for i, row := range rows {
 				best[i] = slices.Clone(row)
@@ -161,6 +165,27 @@ func untangle(rows [][]*vertex) {
 		}
 	}
 	copy(rows, best)
+}
+
+// swap exchanges neighbours for as long as that uncrosses their edges.
+func swap(row []*vertex) {
+	crossed := func(left, right *vertex) (n int) {
+		for _, ends := range [][2][]*vertex{{left.above, right.above}, {left.below, right.below}} {
+			for _, a := range ends[0] {
+				for _, b := range ends[1] {
+					if a.order > b.order {
+						n++
+					}
+				}
+			}
+		}
+		return n
+	}
+	for i := 1; i < len(row); i++ {
+		if crossed(row[i], row[i-1]) < crossed(row[i-1], row[i]) {
+			row[i-1], row[i], i = row[i], row[i-1], max(0, i-2)
+		}
+	}
 }
 
 // round keeps the last bit of a sum, which differs between processors, from deciding an order.
