@@ -83,13 +83,11 @@ func (p *pool) machine(m clusterapi.Machine) {
 	}
 
 	reached := p.read("ReachedIgnitionEndpoint")
-	switch g, boot := gate("ignition"), k.worst(k.c.Signs(k.hostLogs(m))...); {
+	switch g, boot := gate("ignition"), k.boot(m); {
 	case m.Joined():
 		g.Pass(time.Time{})
-	case boot != nil:
-		// The server records a request, and not that its answer arrived.
-		boot.Object, boot.State = m.Object, "in its first boot"
-		g.Unmet(boot)
+	case boot != nil && boot.Rule() == "hypershift/ignition-not-delivered":
+		g.Unmet(boot) // the server records a request, and not that its answer arrived
 	case reached.True():
 		g.Pass(reached.Since)
 	case reached.Exists():
@@ -101,7 +99,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 	if g := gate("node-joined"); m.Joined() {
 		g.Pass(m.Node.Created())
 	} else {
-		g.Needs(needsOf(strings.ToLower(k.platform()) + "-cloud-controller-manager")...).Unmet(m.Unjoined(k.c))
+		g.Needs(needsOf(strings.ToLower(k.platform()) + "-cloud-controller-manager")...).Unmet(k.c.Follow(m.Unjoined(k.c), k.boot(m)))
 	}
 
 	switch f, since, known := m.Health(k.c); {
@@ -129,7 +127,7 @@ func (p *pool) instance(g *analyzer.Gate, m clusterapi.Machine, f *analyzer.Faul
 	// Azure calls a VM failed that booted and never got its configuration.
 	if strings.Contains(f.Detail, "OSProvisioning") {
 		g.Needs(needsOf("router", "ignition-server", "ignition-server-proxy")...)
-		f = p.k.c.Follow(f, p.k.worst(p.k.c.Signs(p.k.hostLogs(m))...))
+		f = p.k.c.Follow(f, p.k.boot(m))
 	}
 	g.Unmet(f)
 }
@@ -147,10 +145,14 @@ func (k *cluster) turnedAway(m clusterapi.Machine) *analyzer.Fault {
 	return nil
 }
 
-// hostLogs are the machine's console and journal, which only end-to-end runs collect.
-func (k *cluster) hostLogs(m clusterapi.Machine) []*bundle.Log {
+// boot returns what the machine's console and journal show, which only end-to-end runs collect.
+func (k *cluster) boot(m clusterapi.Machine) *analyzer.Fault {
 	names := m.Names()
-	return slices.DeleteFunc(k.g.Logs(""), func(log *bundle.Log) bool { return !slices.Contains(names, log.Host) })
+	f := k.worst(k.c.Signs(slices.DeleteFunc(k.g.Logs(""), func(log *bundle.Log) bool { return !slices.Contains(names, log.Host) }))...)
+	if f != nil {
+		f.Object, f.State = m.Object, "in its first boot"
+	}
+	return f
 }
 
 // network looks for why a node that has joined has no network plugin.

@@ -75,6 +75,24 @@ signatures:
     spares:
       - "ignition[812]: GET result: OK"
       - 'ignition[812]: GET error: Get "http://169.254.169.254/latest/user-data": network is unreachable'
+  - id: hypershift/first-boot-failed
+    container: [console, journal]
+    contains: Failed to start Machine Config Daemon
+    closedBy: Finished Machine Config Daemon
+    summary: The machine has its payload, and cannot apply it
+    explanation: Its first boot pulls the operating system's image, and reboots, before the kubelet starts.
+    advice: Read the lines before this one. Most often the machine cannot reach the registry, for want of a route, a proxy or a mirror.
+    fires: "[FAILED] Failed to start Machine Config Daemon Pull."
+    spares: "         Starting Machine Config Daemon Firstboot..."
+  - id: hypershift/kubelet-cut-off
+    container: [console, journal]
+    contains: Failed while requesting a signed certificate from the control plane
+    closedBy: [Successfully registered node, Waiting for client certificate to be issued]
+    grace: 45s
+    summary: The kubelet runs, and cannot send its certificate request
+    advice: Check the machine's way to the API server's endpoint, which the kubelet reaches through the node's own proxy.
+    fires: "kubelet: Failed while requesting a signed certificate from the control plane: dial tcp 192.0.2.1:6443: i/o timeout"
+    spares: "kubelet: Rotating certificates"
 
   - id: hypershift/csr-no-machine
     gates: hypershift/node-joined
