@@ -46,6 +46,14 @@ func newObject(source *bundle.Object, f *file, cited cited, keep []string) *obje
 	return o
 }
 
+// depth counts the object's owners, up to a bound that a cycle cannot pass.
+func (o *object) depth() (n int) {
+	for owners := o.source.Owners(); len(owners) > 0 && n < 9; owners = owners[0].Owners() {
+		n++
+	}
+	return n
+}
+
 func holdsAny(value gjson.Result, texts []string) (found bool) {
 	if value.Type != gjson.JSON {
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(value.String(), text) })

@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func (s *shrinker) reduceGroups(groups [][]unit) {
 	s.reduce(whole, false)
 	for _, group := range groups {
 		if !group[0][0].gone {
-			s.reduce(group, true)
+			s.reduce(group, len(group) == 1) // what needed it may have gone since
 		}
 	}
 }
@@ -84,24 +85,31 @@ func (s *shrinker) dropNamespaces() {
 	s.reduce(units, false)
 }
 
-// dropParts takes out objects, logs and empty files. What the report does not name is tried first.
-func (s *shrinker) dropParts() {
+// dropParts takes out objects, logs and empty files.
+func (s *shrinker) dropParts() { s.reduceGroups(s.model.groups()) }
+
+// thinCrowds starts with the kinds that have many objects, since every trial pays for them as long as they are there.
+func (s *shrinker) thinCrowds() {
+	const crowd = 48
+	s.reduceGroups(slices.DeleteFunc(s.model.groups(), func(group []unit) bool { return len(group) < crowd }))
+}
+
+// groups puts owners before what they own, which they would miss, and what the report does not name before what it does.
+func (m *model) groups() (ordered [][]unit) {
 	groups := map[string][]unit{}
 	add := func(group string, p *part) {
 		if p != nil && !p.gone && !p.pinned {
 			groups[group] = append(groups[group], unit{p})
 		}
 	}
-	for _, f := range s.model.all {
+	for _, f := range m.all {
 		for _, l := range f.logs {
 			add("0 "+l.source.Namespace, &l.part)
 		}
 		for _, o := range f.objects {
-			rank := "2 "
-			if o.named {
-				rank = "3 "
+			if !o.gone {
+				add(fmt.Sprint("2 ", o.depth(), o.named, " ", o.source.Namespace, " ", o.source.Kind), &o.part)
 			}
-			add(rank+o.source.Namespace+" "+o.source.Kind.String(), &o.part)
 		}
 		// A file's shell is tried after its objects, so that a list that has shown something absent is not needed by chance.
 		if len(f.objects) == 0 {
@@ -110,11 +118,10 @@ func (s *shrinker) dropParts() {
 			add("4", f.shell)
 		}
 	}
-	var ordered [][]unit
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		ordered = append(ordered, groups[name])
 	}
-	s.reduceGroups(ordered)
+	return ordered
 }
 
 func (s *shrinker) dropLines() {
