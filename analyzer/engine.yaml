@@ -5,6 +5,7 @@ name: firstgate
 gates:
   - id: firstgate/evidence
     title: a whole bundle
+    transient: true
     passes: >-
       Appears, as unknown, only where a file that could not be read or a rule that failed may hide an unmet gate.
 

@@ -107,6 +107,8 @@ type gateDef struct {
 	Needs    []string      `yaml:"needs"`
 	Patience time.Duration `yaml:"patience"`
 	Once     bool          `yaml:"once"`
+	// Transient marks a gate that exists only while it is not met, so that no case can see it passed.
+	Transient bool `yaml:"transient"`
 	// Milestone is the gate's entry in the timeline.
 	Milestone string `yaml:"milestone"`
 	fieldGate `yaml:",inline"`

@@ -43,6 +43,7 @@ func (a *Analyzer) Reference() []Entry {
 		e.detail("needs", gate.Needs...)
 		e.detail("patience", duration(gate.Patience))
 		e.flag("once", gate.Once)
+		e.flag("transient", gate.Transient)
 		e.detail("subject", gate.Subject)
 		if gate.Objects != nil {
 			e.detail("objects", gate.Objects.Kind)

@@ -18,12 +18,9 @@ type Coverage struct {
 	IdleRules, IdleGates []string
 }
 
-// neverPasses is the engine's gate that appears only when it is unknown.
-const neverPasses = "firstgate/evidence"
-
 // Cover measures the cases that passed against some entries. A signature with lines under both fires and spares has its cases in itself.
 func Cover(entries []analyzer.Entry, results []*Result) (c Coverage) {
-	found, passed, unmet := map[string]bool{}, map[string]bool{neverPasses: true}, map[string]bool{}
+	found, passed, unmet := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, r := range results {
 		if r.Failed() || r.report == nil {
 			continue
@@ -53,7 +50,7 @@ func Cover(entries []analyzer.Entry, results []*Result) (c Coverage) {
 			switch c.Gates++; {
 			case !passed[e.ID] && !unmet[e.ID]:
 				c.IdleGates = append(c.IdleGates, e.ID+" (never seen)")
-			case !passed[e.ID]:
+			case !passed[e.ID] && !slices.Contains(e.Details, analyzer.Fact{Name: "transient", Value: "true"}):
 				c.IdleGates = append(c.IdleGates, e.ID+" (never passed)")
 			case !unmet[e.ID]:
 				c.IdleGates = append(c.IdleGates, e.ID+" (never unmet)")
