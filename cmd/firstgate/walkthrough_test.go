@@ -93,3 +93,22 @@ func jobScript(t *testing.T, manifest string, archive *txtar.Archive) string {
 	}
 	return script + "exec firstgate fleet reports --fail-on never\nstdout '^3 clusters in 3 inputs: 2 failing, 1 healthy; 1 input not read$'\n"
 }
+
+// TestPacksPage loads every example of docs/packs.md, as the files of one pack.
+func TestPacksPage(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "packs.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for i, block := range fencedBlock.FindAllStringSubmatch(string(page), -1) {
+		source := block[2]
+		if !strings.HasPrefix(source, "apiVersion:") {
+			source = "apiVersion: firstgate/v1\nkind: RulePack\nname: acme\n" + source
+		}
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".yaml")), []byte(source), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	inProcess(t, "rules", "test", dir)
+}

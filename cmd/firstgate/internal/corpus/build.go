@@ -36,6 +36,9 @@ type builder struct {
 func (b *builder) build(ctx context.Context, f *caseFile) (scene, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	if len(f.Variants) > 0 {
+		return b.base(ctx, f.path, nil)
+	}
 	return b.follow(ctx, f, nil)
 }
 
