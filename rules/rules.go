@@ -3,6 +3,7 @@ package rules
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/rules/cloud"
@@ -23,8 +24,10 @@ var packs = []func() (*analyzer.Pack, error){
 // Builtin returns the packs that the firstgate command runs.
 func Builtin() ([]*analyzer.Pack, error) {
 	loaded, faults := make([]*analyzer.Pack, len(packs)), make([]error, len(packs))
+	var all sync.WaitGroup
 	for i, load := range packs {
-		loaded[i], faults[i] = load()
+		all.Go(func() { loaded[i], faults[i] = load() })
 	}
+	all.Wait()
 	return loaded, errors.Join(faults...)
 }

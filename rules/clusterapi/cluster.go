@@ -44,7 +44,7 @@ func judge(c *analyzer.Context, f *family, witnesses *controllers, accessories [
 		k.Check(k.topology, k.infrastructure, k.controlPlane, k.workers, k.strays, k.healthChecks, k.reconciled, k.available, func() { k.review(accessories) })
 	}
 	if k.object == nil {
-		k.Missing(capi.Lacks("the Cluster and the rest of its objects", root))
+		k.Missing(capi.LacksCluster(root))
 	}
 }
 
@@ -227,10 +227,15 @@ func (k *cluster) extraGate(o *bundle.Object, path string) *analyzer.Fault {
 	return nil
 }
 
+var catalogued = []string{"KubeadmControlPlane", "KubeadmConfig", "AWSCluster", "AWSMachine", "AzureCluster", "AzureMachine"}
+
 func (k *cluster) review(accessories []*bundle.Object) {
-	k.Review(k.object)
-	k.Review(k.plane)
-	k.Review(k.infra)
+	for _, o := range []*bundle.Object{k.root, k.plane, k.infra} {
+		// Nothing is known of another provider's conditions, so none of them is news.
+		if o != nil && (o.Kind.Group == kinds.Cluster.Group || slices.Contains(catalogued, o.Kind.Name)) {
+			k.Review(o)
+		}
+	}
 	k.Note(k.pause(k.root, k.plane, k.infra))
 	for _, o := range accessories {
 		if o.Namespace == k.namespace && k.name != "" && capi.ClusterName(o) == k.name && o.Kind.Name != "TerraformPlan" {

@@ -13,8 +13,42 @@ conditions:
       - Worker*
       - RemoteConnectionProbe
       - TopologyReconciled
-  - kinds: [Cluster, KubeadmControlPlane, AWSCluster, AWSMachine, AzureCluster, AzureMachine]
-    types: [Paused, Deleting, RollingOut, ScalingUp, ScalingDown, Remediating]
+  - kinds: [MachineDeployment, MachineSet, MachinePool]
+    types: [Available, Ready, Machine*, Resized, ReplicasReady, Bootstrap*, InfrastructureReady]
+  - kinds: Machine
+    types:
+      - Available
+      - Ready
+      - Bootstrap*
+      - InfrastructureReady
+      - NodeHealthy
+      - NodeReady
+      - HealthCheckSucceeded
+      - OwnerRemediated
+      - UpToDate
+      - DrainingSucceeded
+      - VolumeDetachSucceeded
+      - PreDrainDeleteHookSucceeded
+      - PreTerminateDeleteHookSucceeded
+  - kinds: Machine
+    types: [APIServerPodHealthy, ControllerManagerPodHealthy, SchedulerPodHealthy, EtcdPodHealthy, EtcdMemberHealthy]
+    rule: clusterapi/component-unhealthy
+  - {kinds: MachineHealthCheck, types: RemediationAllowed, rule: clusterapi/remediation-stopped}
+  # These rest at False, and True is progress or a choice.
+  - kinds:
+      - Cluster
+      - MachineDeployment
+      - MachineSet
+      - MachinePool
+      - Machine
+      - MachineHealthCheck
+      - KubeadmControlPlane
+      - KubeadmConfig
+      - AWSCluster
+      - AWSMachine
+      - AzureCluster
+      - AzureMachine
+    types: [Paused, Deleting, RollingOut, ScalingUp, ScalingDown, Remediating, Updating]
     healthy: Any
 
   - kinds: KubeadmControlPlane

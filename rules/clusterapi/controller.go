@@ -102,9 +102,10 @@ func (w *controllers) downFor(kind bundle.Kind) *analyzer.Fault {
 
 var (
 	// Older controllers, and errors that are logged before they are returned, name their object in other ways.
-	pairInLine = regexp.MustCompile(`(?i)\b"?(?:\w*machine\w*|\w*cluster)"?[=:] ?"([a-z0-9-]+)/([a-z0-9.-]+)"`)
-	nameInLine = regexp.MustCompile(`(?i)\b"?(?:name|\w*machine|\w*cluster)"?[=:] ?"([a-z0-9.-]+)"`)
-	homeInLine = regexp.MustCompile(`\b"?namespace"?[=:] ?"([a-z0-9-]+)"`)
+	pairInLine  = regexp.MustCompile(`(?i)\b"?(?:\w*machine\w*|\w*cluster)"?[=:] ?"([a-z0-9-]+)/([a-z0-9.-]+)"`)
+	nameInLine  = regexp.MustCompile(`(?i)\b"?(?:name|\w*machine|\w*cluster)"?[=:] ?"([a-z0-9.-]+)"`)
+	homeInLine  = regexp.MustCompile(`\b"?namespace"?[=:] ?"([a-z0-9-]+)"`)
+	errorInLine = regexp.MustCompile(`(?s)"error"="(.+?)"(?: +"\w+"=|\s*$)`)
 	// chatter is what controllers log as errors during any healthy start.
 	chatter = regexp.MustCompile(`(?i)the object has been modified|the cache is not started|remote cluster|workload cluster|cluster is not reachable|` +
 		`is not done|cannot find node|no matching node|kubeconfig\S* not found|failed to get control plane nodes|etcd|cluster is locked|requeue in`)
@@ -142,7 +143,11 @@ func (w *controllers) logged(on *bundle.Object, kind bundle.Kind, id named) (bes
 			continue
 		}
 		message, failure := hit.Last.Message()
-		best = w.c.Fault("clusterapi/controller-error", on, "The controller of "+kind.Name+" "+id.name+" keeps failing", hit.Last.Cite())
+		cite := hit.Last.Cite()
+		if old := errorInLine.FindStringSubmatch(hit.Last.Text()); failure == "" && old != nil {
+			failure, cite.Quote = old[1], old[1]
+		}
+		best = w.c.Fault("clusterapi/controller-error", on, "The controller of "+kind.Name+" "+id.name+" keeps failing", cite)
 		best.Detail, best.Log, best.Since, best.Last, best.Count = cmp.Or(failure, message), hit.Last.Log(), first, last, hit.Count
 	}
 	return best

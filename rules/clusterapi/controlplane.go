@@ -188,7 +188,9 @@ func (k *cluster) planeHealth(own *group, contract []string) {
 	if k.plane == nil {
 		g.Began(capi.LastChange(k.object))
 	}
-	f = cmp.Or(f, k.c.Fault("clusterapi/provider-waiting", k.object, "The control plane of "+k.object.String()+" is not available yet", k.root.Cite()))
+	if f == nil {
+		f = k.c.Fault("clusterapi/provider-waiting", k.root, "The control plane of "+k.root.String()+" is not available yet", k.root.Cite())
+	}
 	g.Needs(own.needs()...)
 	k.settle(g, f, time.Time{}, append(contract, gateID("connection"), gateID("infrastructure"))...)
 }

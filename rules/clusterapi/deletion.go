@@ -2,13 +2,18 @@ package clusterapi
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
+
+// refusedEviction tells a drain that is held up from one whose pods are still shutting down.
+var refusedEviction = regexp.MustCompile(`(?i)disruption budget|failed to evict|error when evicting`)
 
 // Deletion returns the step at which the deletion of the machine stands.
 func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
@@ -29,7 +34,11 @@ func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
 	case at("WaitingForVolumeDetach", "VolumeDetachSucceeded"):
 		return m.volumes(c, c.ConditionFault("clusterapi/volume-attached", m.Object, step))
 	case at("DrainingNode", "DrainingSucceeded"):
-		return c.Follow(c.ConditionFault("clusterapi/drain-blocked", m.Object, step), m.silentNode(c))
+		f := c.ConditionFault("clusterapi/drain-blocked", m.Object, step)
+		if refusedEviction.MatchString(f.Detail) {
+			f.Grace = 45 * time.Second
+		}
+		return c.Follow(f, m.silentNode(c))
 	case !step.True() && !released && Condition(m.Object, "DrainingSucceeded").True() && m.Node.Get("status.volumesAttached.0").Exists():
 		f := c.Fault("clusterapi/volume-attached", m.Object, "")
 		f.Since = Condition(m.Object, "DrainingSucceeded").Since

@@ -30,7 +30,6 @@ gates:
     title: the API server's endpoint
     passes: The Cluster has a host and a port in spec.controlPlaneEndpoint.
     needs: [clusterapi/topology, clusterapi/infrastructure]
-    once: true
     patience: 15m
 
   - id: clusterapi/first-bootstrap

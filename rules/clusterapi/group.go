@@ -92,7 +92,12 @@ func (p *group) wanted() int64 {
 
 func (p *group) ready() int64 {
 	if p.Object != nil && p.Kind == kinds.MachinePool {
-		return int64(len(p.Get("status.nodeRefs").Items())) // its counters only copy status.replicas
+		// Its counters may only copy status.replicas.
+		nodes := int64(len(p.Get("status.nodeRefs").Items()))
+		if counted := p.Get("status.readyReplicas"); counted.Exists() {
+			return min(nodes, counted.Int())
+		}
+		return nodes
 	}
 	return p.Get("status.v1beta2.readyReplicas").Or(p.Get("status.readyReplicas")).Or(p.Get("status.availableReplicas")).Int()
 }
@@ -269,9 +274,9 @@ func (p *group) outdated() *analyzer.Fault {
 	case current.Exists() && current.Int() < total.Int():
 		f = c.Fault(rule, p.Object, "", current.Cite())
 		f.Detail = fmt.Sprintf("%d of %d machines are up to date", current.Int(), total.Int())
-	case total.Int() > p.wanted():
+	case max(total.Int(), p.ready()) > p.wanted():
 		f = c.Fault(rule, p.Object, "", total.Cite())
-		f.Detail = fmt.Sprintf("it has %d machines, and is to have %d", total.Int(), p.wanted())
+		f.Detail = fmt.Sprintf("it has %d machines, and is to have %d", max(total.Int(), p.ready()), p.wanted())
 	case err == nil && have.LT(want):
 		f = c.Fault(rule, p.Object, "", running.Cite())
 		f.Detail = fmt.Sprintf("it runs %s, and is to run %s", running, p.Get("spec.version"))

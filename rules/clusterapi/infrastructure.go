@@ -153,7 +153,7 @@ func (k *cluster) endpoint(infra reference) {
 	}
 	g := k.gate("endpoint", k.object)
 	switch {
-	case capi.HasEndpoint(k.object), k.initialized(), len(k.machines) > 0:
+	case capi.HasEndpoint(k.object), k.initialized(), slices.ContainsFunc(k.machines, k.inPlane):
 		g.Pass(time.Time{})
 	case k.object.Get("spec.controlPlaneRef").Exists() && k.object.Get("spec.controlPlaneRef.kind").String() != "KubeadmControlPlane" && !k.plane.Get("spec.machineTemplate").Exists():
 		g.Skip("A control plane that runs on no machines supplies it.")

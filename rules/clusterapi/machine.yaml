@@ -45,7 +45,7 @@ rules:
     summary: Node {name} has registered, and no cloud controller manager has given it a providerID.
     explanation: Cluster API finds a Node by its providerID, so it reports this one as missing.
     advice: Check that the cloud controller manager runs, and read its log for this node.
-    grace: 3m
+    grace: 1m
   - id: clusterapi/node-unhealthy
     summary: The Node of Machine {name} is not healthy.
     advice: Collect the cluster's own Nodes and pods, and read the kubelet's journal.

@@ -82,7 +82,7 @@ func (k *contract) ready() (r result) {
 		return mistyped
 	case k.speaks == "v1beta1" && k.omits("status.ready"):
 		r = k.breach("ready", ready, "its CRD has no status.ready")
-	case capi.Initialized(k.Plane), k.omits(k.initializedPaths()...):
+	case capi.Initialized(k.Plane), k.initialized().breach != nil:
 	case ready.Bool():
 		r = k.breach("ready", ready, "status.ready is true, and %s is not", k.initializedPaths()[0])
 	case available.True() && k.Cluster != nil && !capi.Initialized(k.Cluster):

@@ -129,4 +129,4 @@ func (k *contract) reference() bool {
 	return k.Plane.Kind == bundle.Kind{Group: "controlplane.cluster.x-k8s.io", Name: "KubeadmControlPlane"}
 }
 
-func (k *contract) lacksCluster() result { return result{gap: capi.Lacks("the Cluster", k.Plane)} }
+func (k *contract) lacksCluster() result { return result{gap: capi.LacksCluster(k.Plane)} }

@@ -25,3 +25,6 @@ rules:
     explanation: It is kept for its logs, and says nothing about the cluster now.
     advice: Read its log if that run matters, and then delete it.
     severity: wait
+
+conditions:
+  - {kinds: Node, types: [MemoryPressure, DiskPressure, PIDPressure], healthy: "False", rule: kubernetes/node-pressure}

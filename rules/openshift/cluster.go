@@ -132,10 +132,7 @@ func (k *cluster) operator(operator *bundle.Object) {
 		if available.False() && available.Since.Before(since) {
 			since = available.Since
 		}
-		// With no ClusterVersion nothing suggests an update, and one that calls it degraded has waited for it already.
-		failing := k.version.Condition("Failing")
-		if f.Severity == analyzer.Error && operator.Condition("Degraded").True() &&
-			(k.version == nil || failing.True() && strings.Contains(failing.Reason, "Degraded") && strings.Contains(failing.Message, " "+operator.Name)) {
+		if f.Severity == analyzer.Error && k.degradedForGood(operator) {
 			f.Severity = analyzer.Lasting
 		}
 	default:
@@ -155,6 +152,14 @@ func (k *cluster) operator(operator *bundle.Object) {
 		k.Missing(lacks("the operators' pods and logs"))
 	}
 	g.Unmet(f)
+}
+
+// degradedForGood reports that an operator's degradation needs no more patience: nothing suggests an update,
+// or the ClusterVersion has waited for it already, or it reports a pool that will not recover by itself.
+func (k *cluster) degradedForGood(operator *bundle.Object) bool {
+	degraded, failing := operator.Condition("Degraded"), k.version.Condition("Failing")
+	named := failing.True() && strings.Contains(failing.Reason, "Degraded") && strings.Contains(failing.Message, " "+operator.Name)
+	return degraded.True() && (k.version == nil || named || strings.Contains(degraded.Message, "pool degraded: true"))
 }
 
 // How long an error that may pass is taken for part of an install, and of an operator's rollout.

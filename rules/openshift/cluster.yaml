@@ -123,3 +123,13 @@ rules:
     explanation: A lifecycle hook or a drain has no timeout.
     advice: Look at the hook's owner, or at the disruption budget of the pod that the message names.
     grace: 10m
+
+conditions:
+  - {kinds: ClusterVersion, types: Failing, healthy: "False", rule: openshift/version-failing}
+  - {kinds: ClusterVersion, types: ReleaseAccepted, rule: openshift/release-refused}
+  - {kinds: ClusterVersion, types: Progressing, healthy: "False", rule: openshift/version-waiting}
+  - {kinds: ClusterOperator, types: Degraded, healthy: "False", rule: openshift/operator-degraded}
+  - {kinds: ClusterOperator, types: Available, rule: openshift/operator-unavailable}
+  - {kinds: ClusterOperator, types: Progressing, healthy: "False", rule: openshift/operator-waiting}
+  - {kinds: MachineConfigPool, types: [Degraded, NodeDegraded, RenderDegraded, PinnedImageSetsDegraded], healthy: "False", rule: openshift/pool-degraded}
+  - {kinds: MachineConfigPool, types: Updating, healthy: "False", rule: openshift/pool-updating}

@@ -140,6 +140,6 @@ func missingPrometheus(c *analyzer.Context, operator *bundle.Object, deepest *an
 			f.Evidence = append(logged.Evidence, f.Evidence...)
 		}
 	}
-	f.State = "no Prometheus k8s"
+	f.State, f.Since = "no Prometheus k8s", kubernetes.Find(g, namespace, "cluster-monitoring-operator").Condition("Available").Since
 	return f
 }

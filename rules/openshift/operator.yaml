@@ -23,10 +23,11 @@ rules:
     explanation: After an early error it waits five minutes before it tries again, so a healthy install can show this for ten.
     advice: Read the log of cluster-monitoring-operator for the task that fails. Its healthy pods prove nothing.
     grace: 15m
+    symptom: true
   - id: openshift/network-degraded
     summary: The node has no network plugin, because the network operator is degraded.
     advice: Act on the network operator's message.
-    grace: 1m
+    grace: 30s
   - id: openshift/version-waiting
     summary: The release is not fully applied.
     advice: Look at the cluster operators that it names, and at whether they have workers to run on.
@@ -51,7 +52,7 @@ signatures:
     summary: The ingress operator cannot reach its canary route
     explanation: The condition says only that the checks fail. The log tells DNS, the load balancer and TLS apart.
     advice: For "no such host", check the wildcard DNS record. For a timeout, check the router's load balancer and the proxy settings.
-    grace: 5m
+    grace: 30s
     fires: 'ERROR operator.canary_controller error performing canary route check {"error": "lookup canary.apps.example.com: no such host"}'
     spares: INFO operator.canary_controller canary route check succeeded
   - id: openshift/monitoring-bootstrap
@@ -70,7 +71,7 @@ signatures:
     summary: Multus has no client certificate
     explanation: Its request is approved by network-node-identity and not by machine-approver, and then signed by kube-controller-manager.
     advice: Read the container approver of network-node-identity. If the request is approved and not issued, look at the signer.
-    grace: 2m
+    grace: 45s
     fires:
       - 2026-10-28T21:20:01Z [verbose] Waiting for certificate
       - "2026-10-28T21:22:01Z [error] certificate was not signed, last cert store err: none err: timed out waiting for the condition"

@@ -56,3 +56,8 @@ func ClusterName(o *bundle.Object) string {
 func Lacks(what string, near *bundle.Object) analyzer.Gap {
 	return analyzer.Gap{What: what, Collect: "kubectl get cluster-api,jobs,pods,events -n " + shell.Word(near.Namespace, "NAMESPACE") + " -o yaml > objects.yaml"}
 }
+
+// LacksCluster is Lacks for an object that came without its Cluster.
+func LacksCluster(o *bundle.Object) analyzer.Gap {
+	return Lacks("the Cluster and the rest of its objects", o)
+}

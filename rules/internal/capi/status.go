@@ -67,14 +67,9 @@ func Stale(o *bundle.Object) bool { return !o.Observed(o.Get("status.observedGen
 
 // LastChange is when a condition of the object last turned, or its spec was last edited.
 func LastChange(o *bundle.Object) time.Time {
-	times := []time.Time{{}}
+	times := []time.Time{o.Edited()}
 	for _, condition := range Every(o) {
 		times = append(times, condition.Since)
-	}
-	for _, entry := range o.Get("metadata.managedFields").Items() {
-		if !entry.Get("subresource").Exists() {
-			times = append(times, entry.Get("time").Time())
-		}
 	}
 	return slices.MaxFunc(times, time.Time.Compare)
 }
