@@ -22,12 +22,14 @@ type controllers struct {
 	errors func() map[named][]bundle.Hit
 	// homes holds the namespace of each controller's workload.
 	homes func() map[string]string
+	// alone is set where the bundle holds one cluster.
+	alone bool
 }
 
 type named struct{ namespace, name string }
 
-func newControllers(c *analyzer.Context) *controllers {
-	w := &controllers{c: c}
+func newControllers(c *analyzer.Context, clusters int) *controllers {
+	w := &controllers{c: c, alone: clusters == 1}
 	w.errors, w.homes = sync.OnceValue(w.indexErrors), sync.OnceValue(w.indexWorkloads)
 	return w
 }
@@ -126,7 +128,8 @@ func (w *controllers) indexErrors() map[named][]bundle.Hit {
 					id = named{home[1], name[1]}
 				}
 			}
-			if id.name != "" && !chatter.MatchString(text) {
+			// A line that names nothing is kept under the zero name, if a provider may have written it.
+			if !chatter.MatchString(text) && (id.name != "" || log.Pod == "" && log.Host == "" || managerName.MatchString(log.Pod)) {
 				index[id] = append(index[id], hit)
 			}
 		}
@@ -134,12 +137,15 @@ func (w *controllers) indexErrors() map[named][]bundle.Hit {
 	return index
 }
 
-// logged returns the latest error that a controller still logs about an object, which need not be in the bundle.
+// logged returns the latest error that a controller has logged about an object, which need not be in the bundle.
+// One that has stopped coming is only a wait.
 func (w *controllers) logged(on *bundle.Object, kind bundle.Kind, id named) (best *analyzer.Fault) {
 	for _, hit := range w.errors()[id] {
 		first, last := hit.First.Time(), hit.Last.Time()
-		if (hit.About.Kind != "" && hit.About.Kind != kind.Name) || (!last.IsZero() && last.Before(on.Created())) ||
-			!w.present(hit) || (best != nil && last.Before(best.Last)) {
+		// An infrastructure provider often names only the Cluster.
+		byProvider := roleOf(kind) == asInfrastructure && hit.About.Kind == kinds.Cluster.Name && !strings.HasPrefix(hit.Last.Log().Pod, "capi-")
+		if (hit.About.Kind != "" && hit.About.Kind != kind.Name && !byProvider) || (!last.IsZero() && last.Before(on.Created())) ||
+			(best != nil && last.Before(best.Last)) {
 			continue
 		}
 		message, failure := hit.Last.Message()
@@ -147,7 +153,10 @@ func (w *controllers) logged(on *bundle.Object, kind bundle.Kind, id named) (bes
 		if old := errorInLine.FindStringSubmatch(hit.Last.Text()); failure == "" && old != nil {
 			failure, cite.Quote = old[1], old[1]
 		}
-		best = w.c.Fault("clusterapi/controller-error", on, "The controller of "+kind.Name+" "+id.name+" keeps failing", cite)
+		best = w.c.Fault("clusterapi/controller-error", on, "The controller of "+kind.Name+" "+cmp.Or(id.name, on.Name)+" keeps failing", cite)
+		if !w.present(hit) {
+			best.Severity = analyzer.Wait
+		}
 		best.Detail, best.Log, best.Since, best.Last, best.Count = cmp.Or(failure, message), hit.Last.Log(), first, last, hit.Count
 	}
 	return best
@@ -182,13 +191,29 @@ func (w *controllers) deepen(f *analyzer.Fault, on *bundle.Object, kind bundle.K
 	}
 	logged := w.logged(on, kind, id)
 	if logged == nil && roleOf(kind) == asInfrastructure {
-		logged = w.logged(on, kind, named{id.namespace, capi.ClusterName(on)}) // such lines often name only the Cluster
-	}
-	if w.c.Explains(f) && (!vague(f) || f.Rule() != "clusterapi/provider-error") {
-		if logged != nil {
-			f.Evidence = append(f.Evidence, logged.Evidence...)
+		if name := capi.ClusterName(on); name != "" {
+			logged = w.logged(on, kind, named{id.namespace, name})
 		}
+		// With one cluster in the bundle, a known refusal that names no object can only be that cluster's.
+		if unnamed := w.logged(on, kind, named{}); logged == nil && w.alone && unnamed != nil && w.c.Weight(unnamed) == analyzer.Lasting {
+			logged = unnamed
+		}
+	}
+	speaks := w.c.Explains(f) && (!vague(f) || f.Rule() != "clusterapi/provider-error")
+	if logged != nil && (speaks || logged.Severity == analyzer.Wait) {
+		f.Evidence, logged = append(f.Evidence, logged.Evidence...), nil
+	}
+	if speaks {
 		return f
+	}
+	// An event that has stopped coming may have passed, and is still all there is to go by.
+	for _, e := range slices.Backward(on.Graph().Events(kind, id.namespace, id.name)) {
+		if text := e.Message.String(); e.Warning && !e.Last.Before(f.Since) && !routine.MatchString(text) && !chatter.MatchString(text) {
+			if cite := e.Message.Cite(); !slices.ContainsFunc(f.Evidence, func(old bundle.Citation) bool { return old.Quote == cite.Quote }) {
+				f.Evidence = append(f.Evidence, cite)
+			}
+			break
+		}
 	}
 	return w.c.Follow(f, cmp.Or(w.downFor(kind), logged))
 }

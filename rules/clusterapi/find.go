@@ -81,8 +81,9 @@ func inspect(c *analyzer.Context) {
 			}
 		}
 	}
-	witnesses := newControllers(c)
-	for _, f := range families(objects) {
+	clusters := families(objects)
+	witnesses := newControllers(c, len(clusters)+len(hosted))
+	for _, f := range clusters {
 		judge(c, f, witnesses, accessories)
 	}
 	if c.HasSubjects() || len(g.List(kinds.Pod, bundle.AllNamespaces))+len(g.List(kinds.Node, "")) > 0 {

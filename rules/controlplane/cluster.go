@@ -135,7 +135,7 @@ func (k *contract) kubeconfig() result {
 	fault := func(format string, args ...any) result {
 		f := k.c.Fault("controlplane/kubeconfig", secret, "The kubeconfig Secret "+name+" "+fmt.Sprintf(format, args...),
 			capi.Condition(k.Cluster, "RemoteConnectionProbe").Cite(), k.Cluster.Cite())
-		return result{breach: f}
+		return result{breach: f, harmless: capi.Condition(k.Cluster, "RemoteConnectionProbe").True()}
 	}
 	switch {
 	case secret == nil && (!capi.Initialized(k.Plane) || k.hosted() && !k.get("status.ready").Bool()):

@@ -62,7 +62,7 @@ func (k *contract) template() result {
 		return r
 	}
 	reference := k.get(paths[i])
-	if namespace := reference.Get("namespace"); namespace.String() != "" && k.Plane.Namespace != "" && namespace.String() != k.Plane.Namespace {
+	if namespace := reference.Get("namespace"); !strings.Contains(paths[i], "Template.spec.") && namespace.String() != "" && k.Plane.Namespace != "" && namespace.String() != k.Plane.Namespace {
 		return k.breach("machine-template", namespace, "%s.namespace is %s, not its own namespace %s", paths[i], namespace, k.Plane.Namespace)
 	}
 	if capi.Dangles(k.Plane, paths[i], bundle.Condition{}) {

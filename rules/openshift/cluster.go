@@ -143,7 +143,8 @@ func (k *cluster) operator(operator *bundle.Object) {
 	g.Needs(k.explainedBy(operator, f, since)...)
 	if !k.c.Explains(f) {
 		for _, name := range Upstream(operator) {
-			if up := k.g.Get(kinds.ClusterOperator, "", name); k.installing() || name != "network" || up.Condition("Available").False() {
+			up := k.g.Get(kinds.ClusterOperator, "", name)
+			if _, began := Converged(up); k.installing() || (coincide(began, since) && (name != "network" || up.Condition("Available").False())) {
 				g.Needs("openshift/operator:"+name, "openshift/operator-rollout:"+name)
 			}
 		}

@@ -30,15 +30,20 @@ var (
 	onControlPlane = regexp.MustCompile(`^(etcd|kube-(apiserver|controller-manager|scheduler)|openshift-(apiserver|controller-manager)|control-plane-machine-set)$`)
 )
 
+// coincide reports whether a cause is early enough for an effect, whose time may be zero.
+// An operator can notice that a node has gone before the node controller says so, and a drain comes before a reboot.
+func coincide(cause, effect time.Time) bool {
+	const lead = 10 * time.Minute
+	return effect.IsZero() || !effect.Before(cause.Add(-lead))
+}
+
 // explainedBy returns the outages that account for an operator's fault, which began at a time that may be zero.
 func (k *cluster) explainedBy(operator *bundle.Object, f *analyzer.Fault, since time.Time) (needs []string) {
-	// An operator can notice that a node has gone a little before the node controller says so, and a drain comes before a reboot.
-	const lead = 10 * time.Minute
 	said := reported(k.c, operator).Detail
 	placement := strings.HasPrefix(f.Rule(), "kubernetes/node-") || f.Rule() == "kubernetes/unschedulable"
 	for _, o := range k.outages {
 		named := o.node != "" && (strings.Contains(said, o.node) || (f.Object != nil && (f.Object.Name == o.node || f.Object.Get("spec.nodeName").String() == o.node)))
-		coincides := (since.IsZero() || !since.Before(o.since.Add(-lead))) && (!o.worker || !onControlPlane.MatchString(operator.Name))
+		coincides := coincide(o.since, since) && (!o.worker || !onControlPlane.MatchString(operator.Name))
 		switch {
 		case k.c.Explains(f) && !placement && !named:
 		case named && (placement || !k.c.Explains(f) || f.Object == operator), coincides && (placement || f.Severity == analyzer.Wait || shortOfReplicas.MatchString(said)):

@@ -125,7 +125,10 @@ func reading(c *analyzer.Context, o *bundle.Object, name string) *analyzer.Fault
 		f = c.ConditionFault("terraform/undecided", o, condition)
 	}
 	if f != nil {
-		f.Evidence = capi.Cite(condition)
+		// The rule says all that the reason does.
+		if f.Evidence = capi.Cite(condition); f.Rule() != "terraform/unhealthy" && f.Rule() != "terraform/undecided" {
+			f.Detail = condition.Message
+		}
 	}
 	return f
 }
