@@ -35,7 +35,7 @@ func newLoader(options Options, several bool) *loader {
 	l := &loader{options: options, limits: options.Limits.orDefaults(), several: several, work: make(chan func(), 16)}
 	patterns := make([]logscan.Pattern, len(options.Patterns))
 	for i, p := range options.Patterns {
-		patterns[i] = logscan.Pattern{Literals: p.Literals, Match: p.Match}
+		patterns[i] = logscan.Pattern{Literals: p.Literals, Containers: p.Containers, Match: p.Match}
 	}
 	l.scanner = logscan.New(patterns)
 	var (

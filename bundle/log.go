@@ -15,7 +15,9 @@ import (
 type Pattern struct {
 	ID       string
 	Literals []string
-	Match    func(line string) (key string, ok bool)
+	// Containers, if set, are patterns for path.Match. They spare the search of a log whose path names another container.
+	Containers []string
+	Match      func(line string) (key string, ok bool)
 }
 
 // Log is what was kept of one log: its tail, its errors, and the lines that matched a Pattern.
@@ -53,7 +55,7 @@ func (l *loader) scanInto(log *Log, r io.Reader, firstLine int) (err error) {
 			defer func() { err = cmp.Or(err, sink.Close()) }()
 		}
 	}
-	log.result, err = l.scanner.Scan(r, firstLine)
+	log.result, err = l.scanner.Scan(r, log.Container, firstLine)
 	return err
 }
 

@@ -45,7 +45,7 @@ func BenchmarkScan(b *testing.B) {
 			scanner := scannerOf(literals)
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				if _, err := scanner.Scan(strings.NewReader(text), 1); err != nil {
+				if _, err := scanner.Scan(strings.NewReader(text), "", 1); err != nil {
 					b.Fatal(err)
 				}
 			}

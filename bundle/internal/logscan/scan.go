@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +27,9 @@ const (
 // Lines with different keys are kept apart.
 type Pattern struct {
 	Literals []string
-	Match    func(text string) (key string, ok bool)
+	// Containers, if set, are patterns for path.Match. The log of another container is not searched.
+	Containers []string
+	Match      func(text string) (key string, ok bool)
 }
 
 // Scanner holds compiled patterns. It is safe for concurrent use.
@@ -61,7 +64,8 @@ type Result struct {
 // scan is the state of one log.
 type scan struct {
 	*Scanner
-	number int
+	container string
+	number    int
 	// recent are the last lines. Those from borrowed on still point into the read buffer.
 	recent   [tailLines][]byte
 	borrowed int
@@ -75,9 +79,10 @@ type scan struct {
 
 var chunks = sync.Pool{New: func() any { return new([chunk]byte) }}
 
-// Scan reads a log whose first line has the given number. With an error comes what was read before it.
-func (s *Scanner) Scan(r io.Reader, firstLine int) (Result, error) {
-	state := scan{Scanner: s, number: firstLine - 1, first: firstLine, borrowed: firstLine}
+// Scan reads a log whose first line has the given number, and whose container may be unknown.
+// With an error comes what was read before it.
+func (s *Scanner) Scan(r io.Reader, container string, firstLine int) (Result, error) {
+	state := scan{Scanner: s, container: container, number: firstLine - 1, first: firstLine, borrowed: firstLine}
 	buffer, _ := chunks.Get().(*[chunk]byte)
 	defer chunks.Put(buffer)
 	for held, continued := 0, false; ; {
@@ -153,7 +158,7 @@ func (s *scan) block(text []byte, continued bool) {
 			isError = LevelOf(line) != Info
 		}
 		for s.matches = s.matches[:0]; len(found) > 0 && found[0].at < end; found = found[1:] {
-			if pattern := found[0].pattern; !slices.ContainsFunc(s.matches, func(m match) bool { return m.pattern == pattern }) {
+			if pattern := found[0].pattern; s.searched(pattern) && !slices.ContainsFunc(s.matches, func(m match) bool { return m.pattern == pattern }) {
 				s.matches = append(s.matches, match{pattern, found[0].at - start})
 			}
 		}
@@ -161,6 +166,14 @@ func (s *scan) block(text []byte, continued bool) {
 			s.keep(line, isError, continued)
 		}
 	}
+}
+
+func (s *scan) searched(pattern int) bool {
+	containers := s.patterns[pattern].Containers
+	return len(containers) == 0 || s.container == "" || slices.ContainsFunc(containers, func(glob string) bool {
+		matched, _ := path.Match(glob, s.container) // a bad pattern matches nothing
+		return matched
+	})
 }
 
 func (s *scan) keep(text []byte, isError, continued bool) {

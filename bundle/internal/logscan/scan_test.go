@@ -15,7 +15,7 @@ import (
 
 func scanText(tb testing.TB, text string, literals ...string) Result {
 	tb.Helper()
-	result, err := scannerOf(literals).Scan(strings.NewReader(text), 1)
+	result, err := scannerOf(literals).Scan(strings.NewReader(text), "", 1)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -46,6 +46,15 @@ func TestAGroupKeepsItsFirstAndLastLine(t *testing.T) {
 func TestALiteralIsFoundInsideQuotes(t *testing.T) {
 	if got := scanText(t, `{"level":"info","msg":"secret \"kubeconfig\" not found"}`, `secret "kubeconfig" not found`); len(got.Groups) != 1 {
 		t.Errorf("got %v", got.Groups)
+	}
+}
+
+func TestAPatternKeepsToItsContainers(t *testing.T) {
+	scanner := New([]Pattern{{Literals: []string{"no route"}, Containers: []string{"kube-*"}}})
+	for container, want := range map[string]int{"kube-apiserver": 1, "": 1, "etcd": 0} {
+		if result, err := scanner.Scan(strings.NewReader("no route"), container, 1); err != nil || len(result.Groups) != want {
+			t.Errorf("in %q: %v, %v", container, result.Groups, err)
+		}
 	}
 }
 
@@ -88,7 +97,7 @@ func TestOneObjectsErrorSurvivesAFlood(t *testing.T) {
 }
 
 func TestAReadErrorComesWithWhatWasRead(t *testing.T) {
-	result, err := New(nil).Scan(io.MultiReader(strings.NewReader("a\nb"), iotest.ErrReader(io.ErrUnexpectedEOF)), 10)
+	result, err := New(nil).Scan(io.MultiReader(strings.NewReader("a\nb"), iotest.ErrReader(io.ErrUnexpectedEOF)), "", 10)
 	if !errors.Is(err, io.ErrUnexpectedEOF) || result.Lines != 2 || result.Tail[1].Number != 11 {
 		t.Errorf("%v with %v", err, result)
 	}
