@@ -124,28 +124,40 @@ func runSentences(run *timeline.Run) (sentences []string) {
 	if len(path) == 0 {
 		return []string{"No gate has a time."}
 	}
-	switch end := path[len(path)-1]; {
+	end, total := path[len(path)-1], span(run.TotalSeconds)
+	holdUp := "it waits for " + end.Title
+	if end.Status == analyzer.Failed {
+		holdUp = "it is stopped at " + end.Title
+	}
+	switch old := min(run.TotalSeconds, run.Snapshots[0].OffsetSeconds) > int64(startupAtMost/time.Second); {
+	case old && end.Source == timeline.Open:
+		return []string{fmt.Sprintf("At an age of %s, %s.", total, holdUp), lastChanges}
+	case old:
+		return []string{"The last gate passed at an age of " + total + ".", lastChanges}
 	case end.Source == timeline.Open:
-		sentences = append(sentences, fmt.Sprintf("Not complete after %s: it waits for %s.", span(run.TotalSeconds), end.Title))
+		sentences = append(sentences, fmt.Sprintf("Not complete after %s: %s.", total, holdUp))
 	case run.Complete && end.Source == timeline.API:
-		sentences = append(sentences, "Complete after "+span(run.TotalSeconds)+".")
+		sentences = append(sentences, "Complete after "+total+".")
 	case run.Complete:
-		sentences = append(sentences, "Complete within "+span(run.TotalSeconds)+".")
+		sentences = append(sentences, "Complete within "+total+".")
 	default:
-		sentences = append(sentences, "The last gate that is seen to pass did so after "+span(run.TotalSeconds)+".")
+		sentences = append(sentences, "The last gate that is seen to pass did so after "+total+".")
 	}
 	longest := slices.MaxFunc(path, func(a, b bar) int { return cmp.Compare(a.WaitSeconds, b.WaitSeconds) })
 	if longest.Wait() != "" && len(path) > 1 {
 		sentences = append(sentences, fmt.Sprintf("The longest wait on the critical path is %s, for %s.", span(longest.WaitSeconds), longest.Title))
 	}
 	if run.SetupSeconds > 0 {
-		sentences = append(sentences, "The create command took "+span(run.SetupSeconds)+" before that.")
-	}
-	if first := run.Snapshots[0]; first.OffsetSeconds > int64(6*time.Hour/time.Second) {
-		sentences = append(sentences, fmt.Sprintf("It was first captured at an age of %s, and a timestamp is that of the last change, so these may be of later rollouts.", span(first.OffsetSeconds)))
+		sentences = append(sentences, "The create command took "+span(run.SetupSeconds)+" before t=0.")
 	}
 	return sentences
 }
+
+// Past startupAtMost, a cluster that is first seen may have started long ago.
+const (
+	startupAtMost = 6 * time.Hour
+	lastChanges   = "A timestamp is that of the last change, so these times may be of later rollouts, and not of its startup."
+)
 
 // fall is a regression in words.
 type fall struct {

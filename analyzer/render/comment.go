@@ -133,7 +133,7 @@ func (r *reportComment) cluster(c *analyzer.Cluster) {
 	}
 	r.add(r.heading(2, r.mark(statusOf(c.Verdict))+" "+r.text(verdictLine(c))+": "+r.code(qualifiedName(c))), r.text(c.Summary), strings.Join(strip, " · "))
 	if n := len(r.report.Bundle.Problems); n > 0 {
-		r.add(r.text(fmt.Sprintf("Part of the bundle was not read: see the %s at the end.", count(n, "problem"))))
+		r.add(r.text(fmt.Sprintf("Part of the bundle was not read (%s, listed at the end).", count(n, "problem"))))
 	}
 	a := answerOf(c, r.causes)
 	for i, f := range a.main {

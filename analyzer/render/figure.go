@@ -119,9 +119,13 @@ func (x gateIndex) gateFigure() *figure {
 	}
 	edges := x.edges(f.Boxes)
 	// A box that needs a later stage lies in that one's band, so it names its own.
-	for _, e := range edges {
-		if b := &f.Boxes[e.To]; f.Boxes[e.From].group > b.group || f.Boxes[e.From].Stage != "" {
-			b.Stage = x.Gates[b.Gates[0]].Stage
+	for moved := true; moved; {
+		moved = false
+		for _, e := range edges {
+			from, to := f.Boxes[e.From], &f.Boxes[e.To]
+			if stage := x.Gates[to.Gates[0]].Stage; to.Stage != stage && (from.group > to.group || from.group == to.group && from.Stage != "") {
+				to.Stage, moved = stage, true
+			}
 		}
 	}
 	starts := f.draw(edges, false)
@@ -188,6 +192,8 @@ func (x gateIndex) edges(boxes []box) (edges []layered.Edge) {
 				case seen[need]:
 				case !drawn:
 					queue = append(queue, need)
+				case boxes[from].group > b.group && boxes[from].Status == analyzer.Passed:
+					// It would take the box out of its stage's band, and holds nothing up. The panel lists it.
 				case b.OnPath && b.Status == analyzer.Blocked && boxes[from].OnPath:
 					edges = append(edges, layered.Edge{From: from, To: to, Bundle: 1})
 				default:

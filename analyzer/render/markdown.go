@@ -40,10 +40,10 @@ var markdown = &markup{
 }
 
 var (
-	// linked is a word that GitHub makes a mention, a link or an emoji of, escaped or not. Only code is left alone.
-	linked = pattern(`@|#\d|://|(?i:www\.|gh-\d)|:(?:\w*[a-z][\w+-]*|[+-]1|100|1234):`)
+	// linked is a word that GitHub makes a mention, a link, a formula or an emoji of, escaped or not. Only code is left alone.
+	linked = pattern(`[@$]|#\d|://|(?i:www\.|gh-\d)|:(?:\w*[a-z][\w+-]*|[+-]1|100|1234):`)
 	// An underscore between letters is no emphasis.
-	markdownSpecial = pattern("[A-Za-z0-9]_[A-Za-z0-9]|[\\\\`*_\\[\\]~#$<>&|]")
+	markdownSpecial = pattern("[A-Za-z0-9]_[A-Za-z0-9]|[\\\\`*_\\[\\]~#<>&|]")
 	markdownOpener  = pattern(`^(?:(?:\d+[.)]|[-+])(?: |$)|--)`)
 	ticks           = pattern("`+")
 )

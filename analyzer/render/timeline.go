@@ -34,6 +34,8 @@ func (t text) run(run *timeline.Run) {
 	if line := replacesLine(run); line != "" {
 		t.hang("", line, t.warn)
 	}
+	t.blank()
+	t.hang("", strings.Join(runSentences(run), " "), t.bold)
 	t.section("Snapshots", len(run.Snapshots))
 	for _, s := range run.Snapshots {
 		state := fmt.Sprintf("%-24s", verdictAt(s.Verdict, s.FirstUnmet))
@@ -49,13 +51,11 @@ func (t text) run(run *timeline.Run) {
 	for _, b := range steps {
 		t.hang(fmt.Sprintf("  %8s %4d%%  ", span(b.WaitSeconds), share(b.WaitSeconds, run.TotalSeconds)), b.Stage+" "+b.Title, t.plain)
 	}
-	t.section("Timeline", 1)
 	t.chart(run, t.verbose)
 }
 
 // chart draws a bar for each wait, from when its last need passed.
 func (t text) chart(run *timeline.Run, every bool) {
-	t.hang("  ", strings.Join(runSentences(run), " "), t.plain)
 	foldAt := manyBars
 	if t.verbose {
 		foldAt = math.MaxInt
@@ -74,7 +74,7 @@ func (t text) chart(run *timeline.Run, every bool) {
 	if t.width > 0 && t.width < narrow+8 {
 		columns = 0
 	}
-	t.blank()
+	t.section("Timeline", len(bars))
 	scale := ""
 	if columns > 0 {
 		scale = fmt.Sprintf("0%*s", columns-1, span(axis))
@@ -110,12 +110,11 @@ func (t text) bar(b bar, stages, columns int, axis int64) {
 	if b.Fell {
 		label += " ↺"
 	}
-	if b.OffsetSeconds < 0 && b.Gate == "" {
-		label += " (before t=0)"
-	}
 	column := func(seconds int64) int { return int(min(max(seconds, 0), axis) * int64(columns) / axis) }
 	drawn := ""
-	if columns > 0 && b.OffsetSeconds >= 0 {
+	if columns > 0 && b.OffsetSeconds < 0 {
+		drawn = t.dim.Render("before t=0")
+	} else if columns > 0 {
 		from := min(column(b.From), columns-1)
 		end := max(column(b.OffsetSeconds), from+1)
 		sure := min(max(column(b.Unsure), from), end)

@@ -32,8 +32,8 @@ func (t text) details(c *analyzer.Cluster) {
 		t.evidence(f, "    ")
 	}
 	if run := timeline.Of(c, t.now); len(c.Timeline) > 0 {
-		t.section("Timeline", 1)
 		t.chart(&run, false)
+		t.hang("  ", strings.Join(runSentences(&run), " "), t.plain)
 	}
 }
 

@@ -70,7 +70,7 @@ func (in *Input) Each(visit func(name string, report *analyzer.Report, err error
 		var report analyzer.Report
 		err := decoder.Decode(&report)
 		name := in.name
-		if n > 1 || decoder.More() {
+		if n > 1 || (err == nil && decoder.More()) {
 			name = fmt.Sprintf("%s#%d", name, n)
 		}
 		switch {
