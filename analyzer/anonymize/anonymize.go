@@ -26,7 +26,9 @@ type Anonymizer struct {
 	// domains are known to be domains, whatever they end in.
 	domains map[string]bool
 	// homes are the namespaces of clusters, with which their control planes' namespaces start.
-	homes   []string
+	homes []string
+	// placed are those that are common words, such as "apps", and so are replaced only where a namespace stands.
+	placed  map[string]string
 	numbers map[class]map[string]int
 }
 
@@ -54,11 +56,14 @@ type candidate struct {
 	home string
 }
 
+// defaultHome is where HyperShift puts a cluster unless it is told otherwise.
+const defaultHome = "clusters"
+
 // New returns an Anonymizer that knows no name yet.
 func New() *Anonymizer {
 	return &Anonymizer{
 		names: map[string]string{}, offered: map[candidate]bool{}, domains: map[string]bool{}, numbers: map[class]map[string]int{},
-		respell: strings.NewReplacer(), homes: []string{"clusters"},
+		respell: strings.NewReplacer(), homes: []string{defaultHome}, placed: map[string]string{},
 	}
 }
 
@@ -120,14 +125,18 @@ func (a *Anonymizer) settle() {
 
 // defineHome keeps a control plane's namespace what HyperShift makes it: "<namespace>-<name>", with dots as dashes.
 func (a *Anonymizer) defineHome(c candidate) {
-	if !systemNamespace().MatchString(c.home) && !common(c.home) {
+	switch {
+	case systemNamespace().MatchString(c.home), c.home == defaultHome:
+	case !common(c.home):
 		a.define(c.home, a.standIn(namespace, c.home))
+	case !common(c.name):
+		a.placed[c.home] = a.standIn(namespace, c.home)
 	}
 	if !slices.Contains(a.homes, c.home) {
 		a.homes = append(a.homes, c.home)
 	}
 	if name := strings.ReplaceAll(c.name, ".", "-"); wordy().MatchString(c.home + name) {
-		a.define(c.home+"-"+name, a.words(c.home)+"-"+a.words(name))
+		a.define(c.home+"-"+name, cmp.Or(a.placed[c.home], a.words(c.home))+"-"+a.words(name))
 	}
 }
 

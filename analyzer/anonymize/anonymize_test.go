@@ -3,6 +3,7 @@ package anonymize
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -78,6 +79,13 @@ func TestUUIDsAgreeBetweenRuns(t *testing.T) {
 	got := New().Text(id)
 	if got == id || !isUUID().MatchString(got) || New().Text("x "+strings.ToUpper(id)) != "x "+got || New().Text("4"+id[1:]) == got {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestACommonWordIsReplacedOnlyAsANamespace(t *testing.T) {
+	const text = `namespaces/%[1]s/apps/x -n %[1]s {"namespace":"%[1]s"} %[1]s/%[2]s-pool %[1]s-%[2]s apiVersion: apps/v1`
+	if got, want := knowing("apps", "alpha").Text(fmt.Sprintf(text, "apps", "alpha")), fmt.Sprintf(text, "namespace1", "cluster1"); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

@@ -36,7 +36,7 @@ var (
 	region = pattern(`(?i)\b(?:(?:us|eu|ap|ca|sa|me|af|il|cn|mx|asia|europe)(?:-gov)?-(?:north|south|east|west|central)+-?\d+(?:-?[a-f])?|` +
 		`(?:north|south|east|west|central)+(?:us|europe|asia|india)\d?)\b`)
 	counter         = pattern(`^(?:\d{1,3}|[a-f]|[vz]\d)$`)
-	systemNamespace = pattern(`^(?:openshift|kube|open-cluster-management|cattle)(?:-|$)|^cap[a-z0-9]{1,5}(?:-[a-z-]+)?-system$|^local-cluster$`)
+	systemNamespace = pattern(`^(?:openshift|kube|open-cluster-management|cattle)(?:-|$)|^cap[a-z0-9]{1,5}(?:-[a-z-]+)?-system$|^(?:local-cluster|default|hypershift)$`)
 )
 
 // common reports whether a name is one word that any cluster has. It tells nothing, and replacing it would garble all else.

@@ -1,6 +1,7 @@
 package anonymize
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -42,6 +43,7 @@ func (a *Anonymizer) Reports(reports ...*analyzer.Report) {
 	for _, report := range reports {
 		a.LearnReport(report)
 	}
+	a.settle()
 	done := map[string]string{}
 	replace := func(text string) string {
 		if _, known := done[text]; !known {
@@ -64,6 +66,8 @@ func (a *Anonymizer) Reports(reports ...*analyzer.Report) {
 				if gate, scope, found := strings.Cut(*text, ":"); found {
 					*text = gate + ":" + replace(scope)
 				}
+			case "Namespace":
+				*text = cmp.Or(a.placed[*text], replace(*text))
 			case "Input":
 				*text = a.Input(*text)
 			default:

@@ -46,6 +46,8 @@ func (a *Anonymizer) runs(out *strings.Builder, text string) {
 		copied = len(before) + len(run)
 		if h, ok := a.hostIn(before, run, after); a.mailbox(before, after) {
 			out.WriteString(a.standIn(user, run))
+		} else if a.placed[run] != "" && a.namespaceAt(before, after) {
+			out.WriteString(a.placed[run])
 		} else if ok {
 			out.WriteString(a.host(h))
 		} else {
@@ -53,6 +55,19 @@ func (a *Anonymizer) runs(out *strings.Builder, text string) {
 		}
 	})
 	out.WriteString(text[copied:])
+}
+
+var (
+	namespaceKey = pattern(`(?i)(?:\bnamespaces/|namespace[\\"']*[:= ] ?[\\"']*|\s-n )$`)
+	nameAfter    = pattern(`^/[a-z0-9][a-z0-9-]*`)
+)
+
+// namespaceAt reports whether a word stands after a key for namespaces, or before a slash and a name.
+func (a *Anonymizer) namespaceAt(before, after string) bool {
+	if name := nameAfter().FindString(after); name != "" && !strings.HasSuffix(before, "/") && a.pieces("", name[1:])[0].name != "" {
+		return true
+	}
+	return namespaceKey().MatchString(before[max(0, len(before)-24):])
 }
 
 var mailDomain = pattern(`^(?:\+[\w.+-]*)?@([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})(?:[^\w-]|$)`)

@@ -131,15 +131,15 @@ func runSentences(run *timeline.Run) (sentences []string) {
 	}
 	switch old := min(run.TotalSeconds, run.Snapshots[0].OffsetSeconds) > int64(startupAtMost/time.Second); {
 	case old && end.Source == timeline.Open:
-		return []string{fmt.Sprintf("At an age of %s, %s.", total, holdUp), lastChanges}
+		return []string{fmt.Sprintf("After %s, %s.", total, holdUp), lastChanges}
 	case old:
-		return []string{"The last gate passed at an age of " + total + ".", lastChanges}
+		return []string{"The last gate passed after " + total + ".", lastChanges}
 	case end.Source == timeline.Open:
-		sentences = append(sentences, fmt.Sprintf("Not complete after %s: %s.", total, holdUp))
+		sentences = append(sentences, fmt.Sprintf("After %s, %s.", total, holdUp))
 	case run.Complete && end.Source == timeline.API:
-		sentences = append(sentences, "Complete after "+total+".")
+		sentences = append(sentences, "Startup took "+total+".")
 	case run.Complete:
-		sentences = append(sentences, "Complete within "+total+".")
+		sentences = append(sentences, "Startup took at most "+total+".")
 	default:
 		sentences = append(sentences, "The last gate that is seen to pass did so after "+total+".")
 	}

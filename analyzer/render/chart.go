@@ -14,10 +14,15 @@ type chart struct {
 	Last     timeline.Snapshot
 	// Steps are the waits of the critical path, and Setup what came before t=0.
 	Steps, Setup []bar
+	// Gap is the time before an open wait that no step explains, and StageWidth the longest stage, in characters.
+	Gap          int64
+	StageWidth   int
 	Rows         []chartRow
 	Ticks, Marks []tick
 	Falls        []fall
-	Sources      map[string]bool
+	// Beyond is set where a row ends past the axis.
+	Beyond  bool
+	Sources map[string]bool
 }
 
 type chartRow struct {
@@ -36,6 +41,10 @@ type tick struct{ Left, Label string }
 func chartOf(run *timeline.Run, every bool) *chart {
 	c := &chart{Run: run, Sentence: strings.Join(runSentences(run), " "), Steps: stepsOf(run), Falls: fallsOf(run, every), Sources: map[string]bool{}}
 	c.Last = run.Snapshots[len(run.Snapshots)-1]
+	c.Gap = run.TotalSeconds
+	for _, step := range c.Steps {
+		c.Gap -= step.WaitSeconds
+	}
 	bars := barsOf(run, every, fewBars)
 	axis := axisOf(bars)
 	for _, s := range run.Snapshots {
@@ -56,10 +65,11 @@ func chartOf(run *timeline.Run, every bool) *chart {
 		for _, one := range b.Folded {
 			r.Rows = append(r.Rows, row(one))
 		}
-		c.Sources[string(b.Source)] = true
+		c.Sources[string(b.Source)], c.Beyond = true, c.Beyond || r.Beyond
 		return r
 	}
 	for _, b := range bars {
+		c.StageWidth = min(max(c.StageWidth, len(b.Stage)), 16)
 		if b.Gate == "" && b.OffsetSeconds < 0 {
 			c.Setup = append(c.Setup, b)
 		} else {

@@ -104,8 +104,12 @@ func (x gateIndex) gateFigure() *figure {
 		}
 		label := family(g.ID)
 		label = label[strings.LastIndexByte(label, '/')+1:]
-		if len(alike) == 1 && strings.HasSuffix(g.ID, ":"+g.Title) {
-			label = g.Title
+		switch name := g.ID[strings.LastIndexAny(g.ID, ":/")+1:]; {
+		case len(alike) > 1 || g.ID == family(g.ID):
+		case name == g.Title:
+			label = name
+		case g.Status == analyzer.Failed || g.Status == analyzer.Waiting:
+			label += " " + name
 		}
 		b := x.box(gates, label)
 		b.group = max(0, slices.IndexFunc(x.Stages, func(s analyzer.Stage) bool { return s.ID == g.Stage }))
@@ -138,13 +142,13 @@ func (x gateIndex) gateFigure() *figure {
 }
 
 // componentFigures draws, for each kind of object of which some wait for others, a box for each object.
-// A box takes in the gates of its namesakes, such as a component's Deployment.
+// A box takes in the gates of its namesakes, such as a component's Deployment, and none that only cites its object.
 func (x gateIndex) componentFigures() (figures []*figure) {
 	var kinds []string
 	names, gates := map[string][]analyzer.ObjectRef{}, map[analyzer.ObjectRef][]int{}
 	for i, g := range x.Gates {
 		name := analyzer.ObjectRef{Root: g.Object.Root, Namespace: g.Object.Namespace, Name: g.Object.Name}
-		if g.Status == analyzer.Skipped || g.Object.Name == x.Name {
+		if g.Status == analyzer.Skipped || g.Object.Name == x.Name || !strings.Contains(g.Title, g.Object.Name) {
 			continue
 		}
 		if names[g.Object.Kind] == nil {

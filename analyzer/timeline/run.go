@@ -165,7 +165,7 @@ func (m *merger) measure(goal *history) {
 		if e.After != "" {
 			from = m.gates[e.After].At
 		}
-		if since := m.gates[e.Gate].since; e.Source == Open && since.After(from) && !e.Critical {
+		if since := m.gates[e.Gate].since; e.Source == Open && since.After(from) {
 			from = since
 		}
 		e.WaitSeconds = max(0, int64(e.At.Sub(from).Seconds()))

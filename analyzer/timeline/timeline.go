@@ -81,6 +81,7 @@ type Entry struct {
 	NotBefore     time.Time       `json:"notBefore,omitzero"`
 	OffsetSeconds int64           `json:"offsetSeconds"`
 	// After is the last of its needs to pass before it, and WaitSeconds the time since then.
+	// An open wait counts from when its pack saw it begin, if that is later.
 	After       string `json:"after,omitempty"`
 	WaitSeconds int64  `json:"waitSeconds"`
 	Critical    bool   `json:"critical,omitempty"`

@@ -102,6 +102,14 @@ func TestANewUIDStartsAnew(t *testing.T) {
 	}
 }
 
+func TestAnOpenWaitCountsFromItsOwnStart(t *testing.T) {
+	input := snapshot(900, "a passed @10", "b waiting a")
+	input.Report.Clusters[0].Gates[1].Since = at(840)
+	if got := Merge(input).Runs[0].Entries[1]; got.WaitSeconds != 60 || !got.Critical {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCreateCommandIsKeptApart(t *testing.T) {
 	for id, runs := range map[string]int{"alpha-x7": 1, "another": 2} {
 		cluster := snapshot(20, "a passed @10")

@@ -36,7 +36,7 @@
       const line = finding.querySelector(".line, summary").textContent;
       const parts = [finding.querySelector(":scope > .sub"), finding.querySelector(".parts")].filter(Boolean);
       const copy = make("details", "finding", make("summary", "", line), ...parts.map((part) => part.cloneNode(true)));
-      copy.open = i === 0 && finding.matches(".main");
+      copy.open = i === 0;
       return copy;
     });
   }
@@ -86,6 +86,7 @@
         box.tabIndex = box === first ? 0 : -1;
       }
       if (explorer.closest(".gates")) show(explorer, numbers(first.dataset.gates)[0]);
+      explorer.querySelector(".panel .finding")?.removeAttribute("open"); // it stands in full just above
       const canvas = explorer.querySelector(".canvas");
       canvas.scrollLeft = centre(first).x - centre(canvas).x;
     }
