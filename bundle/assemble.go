@@ -15,8 +15,7 @@ import (
 // It sorts first, so that the order of entries cannot show in the result.
 func assemble(files []*file) *Bundle {
 	slices.SortStableFunc(files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(a.input, b.input),
-			strings.Count(a.path, source.Nested)-strings.Count(b.path, source.Nested), cmp.Compare(a.path, b.path))
+		return cmp.Or(strings.Compare(a.input, b.input), a.nesting-b.nesting, strings.Compare(a.path, b.path))
 	})
 	files = withoutCopies(files)
 	judgeUnfinished(files)
@@ -99,12 +98,14 @@ func (g *Graph) absorb(f *file) {
 }
 
 func (g *Graph) index() {
-	for _, o := range slices.SortedFunc(maps.Values(g.objects), func(a, b *Object) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-	}) {
-		for _, namespace := range []string{o.Namespace, AllNamespaces} {
-			id := key{kind: o.Kind, namespace: namespace}
-			g.lists[id] = append(g.lists[id], o)
+	for _, o := range g.objects {
+		id := key{kind: o.Kind, namespace: o.Namespace}
+		g.lists[id] = append(g.lists[id], o)
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(g.lists), func(a, b key) int { return strings.Compare(a.namespace, b.namespace) }) {
+		slices.SortFunc(g.lists[id], func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
+		if all := (key{kind: id.kind, namespace: AllNamespaces}); id != all {
+			g.lists[all] = append(g.lists[all], g.lists[id]...)
 		}
 	}
 	g.attributeLogs()

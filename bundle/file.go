@@ -17,6 +17,7 @@ import (
 type file struct {
 	input, path string
 	size        int64
+	nesting     int
 	place       layout.Place
 
 	objects []*Object

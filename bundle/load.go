@@ -90,7 +90,7 @@ func (l *loader) finish() []*file {
 }
 
 func (l *loader) add(path string) *file {
-	f := &file{path: path, input: l.input, place: layout.Locate(path)}
+	f := &file{path: path, input: l.input, nesting: strings.Count(path, source.Nested), place: layout.Locate(path)}
 	l.files = append(l.files, f)
 	return f
 }

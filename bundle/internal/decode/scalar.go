@@ -65,7 +65,10 @@ func (b *block) plain(text string, indent int) bool {
 		}
 		text = b.text
 	}
-	b.out.plain(folded.String()+text, line)
+	if folded.Len() > 0 {
+		text = folded.String() + text
+	}
+	b.out.plain(text, line)
 	return true
 }
 
@@ -92,7 +95,10 @@ func (b *block) quoted(text string, indent int) bool {
 		}
 		b.advance()
 		if end >= 0 {
-			b.out.text(value.String()+part, line)
+			if value.Len() > 0 {
+				part = value.String() + part
+			}
+			b.out.text(part, line)
 			return end == len(text)-1
 		}
 		blank := b.skipBlank()

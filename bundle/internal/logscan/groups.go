@@ -109,17 +109,26 @@ func (g *groups) sorted() []*Group {
 
 // shape is the text without its words that hold digits, which are the ids and times that differ between repeats.
 func shape(text string) string {
-	out := make([]byte, 0, min(len(text), 256))
-	start, digits := 0, false
-	for i := 0; i <= len(text) && len(out) < 256; i++ {
-		if i < len(text) && (text[i] == '-' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9') {
-			digits = digits || (text[i] >= '0' && text[i] <= '9')
-			continue
+	var buffer [256]byte
+	out := buffer[:0]
+	for at := 0; at < len(text) && len(out) < len(buffer); at++ {
+		start, classes := at, byte(0)
+		for ; at < len(text) && classOf[text[at]] != 0; at++ {
+			classes |= classOf[text[at]]
 		}
-		if !digits {
-			out = append(out, text[start:i]...)
+		if classes == letter {
+			out = append(out, text[start:at]...)
 		}
-		start, digits = i+1, false
 	}
 	return string(out)
 }
+
+const letter, digit = 1, 2
+
+var classOf = func() (classes [256]byte) {
+	for c := range byte(26) {
+		classes['a'+c], classes['A'+c], classes['0'+c%10] = letter, letter, digit
+	}
+	classes['-'] = letter
+	return classes
+}()

@@ -121,12 +121,18 @@ func (r Record) Field(key string) string {
 	if r.fields != "" {
 		return gjson.Get(r.fields, gjson.Escape(key)).Str
 	}
-	_, after, found := strings.Cut(r.Text, " "+key+`="`)
-	if !found {
-		return ""
+	// An equals sign is rare in a line, and a space is not.
+	for at := 0; ; at++ {
+		next := strings.Index(r.Text[at:], `="`)
+		if next < 0 {
+			return ""
+		}
+		at += next
+		if before, found := strings.CutSuffix(r.Text[:at], key); found && strings.HasSuffix(before, " ") {
+			value, _ := quotedPrefix(r.Text[at+1:])
+			return value
+		}
 	}
-	value, _ := quotedPrefix(r.Text[len(r.Text)-len(after)-1:])
-	return value
 }
 
 func quotedPrefix(s string) (string, bool) {

@@ -69,6 +69,7 @@ type scan struct {
 	// recent are the last lines. Those from borrowed on still point into the read buffer.
 	recent   [tailLines][]byte
 	borrowed int
+	clipped  [contextLines + 1]Line
 	first    int
 	groups   groups
 	// open are the groups that still want lines after their last.
@@ -154,7 +155,7 @@ func (s *scan) block(text []byte, continued bool) {
 		if !continued {
 			s.number++
 			s.recent[s.number%tailLines] = line[:min(len(line), maxLine+1)]
-			s.follow(line)
+			s.follow()
 			isError = LevelOf(line) != Info
 		}
 		for s.matches = s.matches[:0]; len(found) > 0 && found[0].at < end; found = found[1:] {
@@ -186,7 +187,7 @@ func (s *scan) keep(text []byte, isError, continued bool) {
 		line.Text = string(upTo(s.recent[s.number%tailLines], maxLine))
 	}
 	for n := max(s.first, s.number-contextLines); n < s.number; n++ {
-		line.Before = append(line.Before, clip(s.recent[n%tailLines]))
+		line.Before = append(slices.Grow(line.Before, s.number-n), s.context(n))
 	}
 	record := Parse(line.Text)
 	subject := record.Subject()
@@ -216,14 +217,14 @@ func (s *scan) add(b bucket, key string, line Line) {
 }
 
 // follow gives a line to the groups whose last line came just before it.
-func (s *scan) follow(text []byte) {
+func (s *scan) follow() {
 	if len(s.open) == 0 {
 		return
 	}
-	after, still := clip(text), s.open[:0]
+	after, still := s.context(s.number), s.open[:0]
 	for _, group := range s.open {
 		if last := &group.Last; last.Number+len(last.After)+1 == s.number {
-			if last.After = append(last.After, after); len(last.After) < contextLines {
+			if last.After = append(slices.Grow(last.After, contextLines-len(last.After)), after); len(last.After) < contextLines {
 				still = append(still, group)
 			}
 		}
@@ -231,11 +232,16 @@ func (s *scan) follow(text []byte) {
 	s.open = still
 }
 
-func clip(text []byte) string {
-	if len(text) > maxContext {
-		return string(upTo(text, maxContext)) + "…"
+// context returns the start of a recent line. Errors come in bursts, whose lines are each other's context.
+func (s *scan) context(number int) string {
+	clipped := &s.clipped[number%len(s.clipped)]
+	if text := s.recent[number%tailLines]; clipped.Number != number {
+		clipped.Number, clipped.Text = number, string(upTo(text, maxContext))
+		if len(text) > maxContext {
+			clipped.Text += "…"
+		}
 	}
-	return string(text)
+	return clipped.Text
 }
 
 // A line is cut between words, since half of a secret is no longer recognized as one.

@@ -9,6 +9,8 @@ import (
 const (
 	stride    = 4
 	tableBits = 18
+	// A longer gram is met less often by chance, but leaves more literals to a second pass.
+	longGram, shortGram = 6, 4
 )
 
 // finder finds many literals at once, at a cost that hardly grows with their number.
@@ -38,10 +40,10 @@ type match struct{ pattern, at int }
 func (f *finder) add(literal []byte, pattern int) {
 	switch {
 	case len(literal) == 0 || bytes.IndexByte(literal, '\n') >= 0: // no line holds it
-	case len(literal) >= 8+stride-1:
-		f.long.add(literal, pattern, 8)
-	case len(literal) >= 4+stride-1:
-		f.medium.add(literal, pattern, 4)
+	case len(literal) >= longGram+stride-1:
+		f.long.add(literal, pattern, longGram)
+	case len(literal) >= shortGram+stride-1:
+		f.medium.add(literal, pattern, shortGram)
 	default:
 		f.short = append(f.short, needle{literal: literal, pattern: pattern})
 	}

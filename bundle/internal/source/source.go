@@ -114,12 +114,12 @@ func (w *Walker) folder(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	prefix := strings.TrimSuffix(filepath.Join(root, "x"), "x") // which is empty for "."
 	return filepath.WalkDir(root, func(full string, entry fs.DirEntry, err error) error {
-		rel, relErr := filepath.Rel(root, full)
-		if relErr != nil || (err != nil && full == root) {
-			return errors.Join(relErr, err)
+		if full == root {
+			return err
 		}
-		at := place{top: true}.child(filepath.ToSlash(rel), 0)
+		at := place{top: true}.child(strings.TrimPrefix(full, prefix), 0)
 		if err != nil {
 			w.Lost(Loss{Path: at.path, Err: cause(err), Open: true})
 			return nil
