@@ -49,7 +49,7 @@ func (k *cluster) initialized() bool {
 
 // controlPlane is G3 to G6, and the control plane's health from then on.
 func (k *cluster) controlPlane() {
-	own := newGroup(k, k.plane, planeScope, slices.DeleteFunc(slices.Clone(k.machines), func(m Machine) bool { return !k.inPlane(m) }))
+	own := &group{Object: k.plane, k: k, scope: planeScope, machines: slices.DeleteFunc(slices.Clone(k.machines), func(m Machine) bool { return !k.inPlane(m) })}
 	named := k.plane != nil || k.object.Get("spec.controlPlaneRef").Exists()
 	var contract []string
 	if named {
@@ -165,8 +165,10 @@ func (k *cluster) planeHealth(own *group, contract []string) {
 	mirror := capi.Condition(k.object, "ControlPlaneAvailable", "ControlPlaneReady")
 	g := k.gate("control-plane", cmp.Or(k.plane, k.object)).Began(own.lastMove())
 	var down, reported bool
-	for _, name := range []string{"Available", "Ready", "EtcdClusterHealthy", "ControlPlaneComponentsHealthy", "EKSControlPlaneReady"} {
-		down, reported = down || unmet(Condition(k.plane, name)), reported || Condition(k.plane, name).Exists()
+	for _, condition := range capi.Current(k.plane) {
+		if slices.Contains([]string{"Available", "Ready", "EtcdClusterHealthy", "ControlPlaneComponentsHealthy"}, condition.Type) {
+			down, reported = down || !condition.True(), true
+		}
 	}
 	switch ready := k.plane.Get("status.ready"); {
 	case k.plane == nil:

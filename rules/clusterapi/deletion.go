@@ -76,6 +76,9 @@ func (m Machine) hook(c *analyzer.Context, step bundle.Condition, phase string) 
 	return f
 }
 
+// silentWords are how a Machine repeats that its Node has stopped reporting.
+var silentWords = regexp.MustCompile(`Ready is Unknown|stopped posting`)
+
 // volumes names the unreachable node, if that is why a volume stays.
 func (m Machine) volumes(c *analyzer.Context, own *analyzer.Fault) *analyzer.Fault {
 	const stuck = "A volume cannot detach from Node "
@@ -84,10 +87,11 @@ func (m Machine) volumes(c *analyzer.Context, own *analyzer.Fault) *analyzer.Fau
 		own.Evidence = append(own.Evidence, attached.Cite())
 	}
 	if silent := m.silentNode(c); silent != nil {
-		silent.Summary = stuck + m.Node.Name + ", which is unreachable"
-		return c.Follow(own, silent)
+		f := c.Fault(own.Rule(), m.Node, stuck+m.Node.Name+", which is unreachable", append(silent.Evidence, own.Evidence...)...)
+		f.Detail, f.State, f.Since, f.Grace = attached.String(), silent.State, own.Since, time.Minute
+		return f.Under(m.Object, own.State)
 	}
-	if ready := capi.Condition(m.Object, "NodeReady", "NodeHealthy"); m.Node == nil && strings.Contains(ready.Message, "Unknown") || strings.Contains(ready.Message, "stopped posting") {
+	if ready := capi.Condition(m.Object, "NodeReady", "NodeHealthy"); m.Node == nil && silentWords.MatchString(ready.Message) {
 		own.Summary, own.Evidence = stuck+m.Get("status.nodeRef.name").String()+", which is unreachable", append(own.Evidence, ready.Cite())
 	}
 	return own

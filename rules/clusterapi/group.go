@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/blang/semver/v4"
-
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/capi"
@@ -24,10 +22,6 @@ type group struct {
 	machines []Machine
 }
 
-func newGroup(k *cluster, o *bundle.Object, scope string, machines []Machine) *group {
-	return &group{Object: o, k: k, scope: scope, machines: machines}
-}
-
 // workers is G7 to G12.
 func (k *cluster) workers() {
 	rest := slices.DeleteFunc(slices.Clone(k.machines), k.inPlane)
@@ -35,7 +29,7 @@ func (k *cluster) workers() {
 		return o.Kind == kinds.MachineSet && o.Graph().Get(kinds.MachineDeployment, o.Namespace, deploymentOf(o)) != nil
 	})
 	for _, o := range groups {
-		p := newGroup(k, o, o.Name, nil)
+		p := &group{Object: o, k: k, scope: o.Name}
 		if o.Name == planeScope {
 			p.scope += "-workers"
 		}
@@ -102,10 +96,10 @@ func (p *group) ready() int64 {
 	return p.Get("status.v1beta2.readyReplicas").Or(p.Get("status.readyReplicas")).Or(p.Get("status.availableReplicas")).Int()
 }
 
-// short reports whether fewer machines are ready than are wanted. A control plane that keeps no counts is not.
+// short reports whether fewer machines are ready than are wanted. A control plane need keep no counts.
 func (p *group) short() bool {
 	counts := p.Get("status.replicas").Exists() || p.Get("status.readyReplicas").Exists()
-	return p.ready() < p.wanted() && (counts || p.scope != planeScope)
+	return p.ready() < p.wanted() && (counts || (p.scope != planeScope && !Condition(p.Object, "Available").True()))
 }
 
 func (p *group) shortfall() *analyzer.Fault {
@@ -228,62 +222,6 @@ func (p *group) provision() {
 	k.after(g, f, r.mirror.Since, gateID("infrastructure"))
 }
 
-// rollout is unmet while machines are out of date or too many.
-func (p *group) rollout() {
-	if p.Object == nil || p.Kind == kinds.MachinePool {
-		return
-	}
-	k, f := p.k, p.outdated()
-	g := k.gate("rollout", p.Object, p.scope).Needs(p.needs()...)
-	if paused := p.Get("spec.paused"); paused.Bool() && p.Kind == kinds.MachineDeployment {
-		halt := k.c.Fault("clusterapi/rollout-paused", p.Object, "", paused.Cite())
-		k.Note(halt)
-		g.HeldBy(halt)
-	}
-	if p.scope == planeScope {
-		g.Needs(gateID("control-plane"))
-	} else {
-		g.Needs(gateID("rollout:"+planeScope), gateID("control-plane"))
-	}
-	if f == nil {
-		g.Pass(time.Time{})
-		return
-	}
-	g.Began(p.lastMove()).Unmet(k.c.Follow(f, k.scaling(p.Object)))
-}
-
-func (p *group) outdated() *analyzer.Fault {
-	const rule = "clusterapi/rolling-out"
-	c := p.k.c
-	for _, name := range []string{"ScalingDown", "RollingOut"} {
-		if condition := Condition(p.Object, name); condition.True() {
-			return c.ConditionFault(rule, p.Object, condition)
-		}
-	}
-	for _, name := range []string{"MachinesSpecUpToDate", "MachinesUpToDate"} {
-		if condition := Condition(p.Object, name); condition.False() {
-			return c.ConditionFault(rule, p.Object, condition)
-		}
-	}
-	total, current := p.Get("status.replicas"), p.Get("status.upToDateReplicas").Or(p.Get("status.updatedReplicas"))
-	running := p.Get("status.versions.0.version").Or(p.Get("status.version"))
-	have, err := semver.ParseTolerant(running.String())
-	want, _ := semver.ParseTolerant(p.Get("spec.version").String()) // one that does not parse is below any
-	var f *analyzer.Fault
-	switch {
-	case current.Exists() && current.Int() < total.Int():
-		f = c.Fault(rule, p.Object, "", current.Cite())
-		f.Detail = fmt.Sprintf("%d of %d machines are up to date", current.Int(), total.Int())
-	case max(total.Int(), p.ready()) > p.wanted():
-		f = c.Fault(rule, p.Object, "", total.Cite())
-		f.Detail = fmt.Sprintf("it has %d machines, and is to have %d", max(total.Int(), p.ready()), p.wanted())
-	case err == nil && have.LT(want):
-		f = c.Fault(rule, p.Object, "", running.Cite())
-		f.Detail = fmt.Sprintf("it runs %s, and is to run %s", running, p.Get("spec.version"))
-	}
-	return f
-}
-
 // summarized judges the workers by the Cluster's summaries, where their groups are not in the bundle.
 func (k *cluster) summarized(hasMachines bool) {
 	g, available, ready := k.gate("workers", k.object), Condition(k.object, "WorkersAvailable"), Condition(k.object, "WorkerMachinesReady")
@@ -300,55 +238,5 @@ func (k *cluster) summarized(hasMachines bool) {
 		g.Skip("The cluster has no MachineDeployment or MachinePool.")
 	default:
 		g.Needs(gateID("initialized")).Unknown(k.lacks("the MachineDeployments and their Machines"))
-	}
-}
-
-// clusterRollout is what only the Cluster shows: an upgrade that its topology holds back, or that of groups that are not in the bundle.
-func (k *cluster) clusterRollout() {
-	rolling, topology := Condition(k.object, "RollingOut"), Condition(k.object, "TopologyReconciled")
-	var f *analyzer.Fault
-	switch {
-	case rolling.True():
-		f = k.c.ConditionFault("clusterapi/rolling-out", k.object, rolling)
-	case topology.False() && !topologyFails(topology) && !strings.Contains(topology.Reason, "Paused"):
-		f = k.c.ConditionFault("clusterapi/rolling-out", k.object, topology)
-	default:
-		return
-	}
-	last := capi.LastChange(k.object)
-	for _, m := range k.machines {
-		last = latest(last, m.Created(), m.Deleted())
-	}
-	g := k.gate("rollout", k.object).Began(last).Needs(gateID("rollout"), gateID("control-plane"), gateID("topology"))
-	if strings.Contains(topology.Reason, "Deferred") && !rolling.True() {
-		g.Indefinite() // someone has asked for it, by an annotation
-	}
-	g.Unmet(f)
-}
-
-// healthChecks reports a MachineHealthCheck that has stopped remediating. The machines' own gates say why.
-func (k *cluster) healthChecks() {
-	for _, o := range k.in(asHealthCheck) {
-		allowed := Condition(o, "RemediationAllowed")
-		expected, healthy := o.Get("status.expectedMachines"), o.Get("status.currentHealthy")
-		var f *analyzer.Fault
-		if allowed.False() {
-			f = k.c.ConditionFault("clusterapi/remediation-stopped", o, allowed)
-			f.Evidence = capi.Cite(allowed)
-		} else if healthy.Int() < expected.Int() && o == k.root {
-			f = k.c.Fault("clusterapi/machines-short", o, fmt.Sprintf("%s counts %d of %d machines healthy", o, healthy.Int(), expected.Int()), healthy.Or(expected).Cite())
-		}
-		g := k.gate("remediation", o, o.Name).Began(allowed.Since)
-		if f == nil {
-			g.Pass(time.Time{})
-			continue
-		}
-		if !allowed.False() {
-			g.Indefinite() // nothing tells since when
-		}
-		for _, name := range []string{"instance", "first-instance", "node-joined", "node-healthy", "machine-available"} {
-			g.Needs(gateID(name + ":*"))
-		}
-		g.Unmet(f)
 	}
 }

@@ -175,6 +175,10 @@ func (k *cluster) nodeHealth(g *analyzer.Gate, m Machine) {
 	if Condition(m.Object, "HealthCheckSucceeded").False() && f.Severity == analyzer.Error {
 		f.Severity = analyzer.Lasting // the health check's own timeout has passed
 	}
+	// Every new Node is unready at first.
+	if f.Since.Sub(m.Created()) > 30*time.Minute {
+		f = k.weighed(f)
+	}
 	g.Unmet(f)
 }
 

@@ -157,7 +157,7 @@ func firm(f *analyzer.Fault) *analyzer.Fault {
 
 // troubled reports whether a provider's object says that it is not ready, or has an error that Ready leaves out.
 func troubled(c *analyzer.Context, o *bundle.Object) bool {
-	return unmet(Condition(o, "Ready")) || terminal(c, o) != nil || slices.ContainsFunc(capi.Conditions(o), func(condition bundle.Condition) bool {
-		return condition.False() && severityOf(condition) == "Error" && !restsAtFalse.MatchString(condition.Type)
+	return terminal(c, o) != nil || slices.ContainsFunc(capi.Current(o), func(condition bundle.Condition) bool {
+		return unmet(condition) && (condition.Type == "Ready" || severityOf(condition) == "Error" && !restsAtFalse.MatchString(condition.Type))
 	})
 }

@@ -65,7 +65,7 @@ func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analy
 	if Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
 		g.Pass(time.Time{})
 	} else {
-		g.Unmet(k.held(o))
+		g.Unmet(k.weighed(k.held(o)))
 	}
 	return g
 }
@@ -82,6 +82,8 @@ func (k *cluster) machineRemoval(m Machine, scope ...string) {
 		g.HeldBy(k.pause(m.Infrastructure, m.Object))
 	case f.Rule() == "clusterapi/deleting":
 		f = k.held(f.Object).Under(m.Object, "deleting")
+	case refusedEviction.MatchString(f.Detail):
+		f = k.weighed(f)
 	}
 	g.Unmet(f)
 }
@@ -99,6 +101,9 @@ func (k *cluster) held(o *bundle.Object) *analyzer.Fault {
 		own = worstCondition(k.c, o) // a failure of its startup does not hold its deletion
 	}
 	if own != nil && (own.Severity > analyzer.Wait || strings.HasPrefix(own.Rule(), "terraform/")) {
+		if own.Rule() == "clusterapi/provider-error" {
+			own.Summary = o.String() + " cannot be deleted"
+		}
 		f = k.c.Follow(f, own)
 	}
 	finalizers := o.Get("metadata.finalizers").Items()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -40,6 +41,12 @@ func ownersIn(g *bundle.Graph) (owners []*owner) {
 			o = add(&owner{namespace: pod.Namespace, name: name})
 		}
 		o.pods = append(o.pods, pod)
+	}
+	for _, set := range g.List(kinds.ReplicaSet, bundle.AllNamespaces) {
+		// It stands in for a Deployment of which the bundle has nothing else.
+		if name := set.Name[:max(0, strings.LastIndexByte(set.Name, '-'))]; byName[id{set.Namespace, name}] == nil && set.Get("spec.replicas").Int() > 0 {
+			add(&owner{namespace: set.Namespace, name: set.Name, workload: set})
+		}
 	}
 	lastEnded := map[id]time.Time{}
 	for _, o := range owners {

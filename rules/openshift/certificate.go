@@ -60,15 +60,16 @@ const clientSigner = "kube-apiserver-client-kubelet"
 
 // certificates adds a gate for each node's requests to each signer.
 func (k *cluster) certificates() {
-	// A request that no kubelet has repeated for this long is from a machine that is gone.
+	// A kubelet that has not repeated its request for this long has its certificate, or is gone.
 	const abandoned = time.Hour
 	for _, a := range k.askings() {
 		g, f := k.Gate("openshift/certificate", a.first, a.signer, a.node), k.unanswered(a)
 		switch {
 		case f == nil:
 			g.Pass(time.Time{})
-		case k.c.Bundle().CapturedAt().Sub(a.latest.Created()) > abandoned && k.g.Coverage(kinds.Node, "", a.node) == bundle.Absent && a.signer != clientSigner:
-			g.Skip("Its node is gone.")
+		case k.c.Bundle().CapturedAt().Sub(a.latest.Created()) > abandoned && (a.signer != clientSigner || k.g.Get(kinds.Node, "", a.node).Condition("Ready").True()):
+			k.Note(f)
+			g.Skip("The kubelet has stopped asking.")
 		default:
 			g.Unmet(f)
 		}

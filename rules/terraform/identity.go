@@ -12,13 +12,22 @@ import (
 
 // credentials follows the identity, its mirror and the runner's role, of which each needs the one before.
 func (w workload) credentials() *analyzer.Fault {
-	own, identity := w.fault("IdentityAllowed"), w.identity()
+	own, reference := w.fault("IdentityAllowed"), w.identityRef()
+	identity := w.Graph().Get(identityKind, "", reference.Get("name").String())
+	if reference.Get("kind").String() == kinds.Secret.Name {
+		identity = nil
+	}
+	if name := reference.Get("name"); own != nil && own.Rule() == "terraform/identity-missing" && name.Exists() {
+		own.Summary = "The TerraformClusterIdentity " + name.String() + ", which " + w.String() + " uses, does not exist"
+		own.Evidence = append(own.Evidence, name.Cite())
+	}
 	switch broken := Accessory(w.c, identity); {
 	case identity == nil, own == nil && !w.c.Explains(broken):
 	case w.c.Explains(broken) && (own == nil || own.Rule() == broken.Rule()):
 		// While a Job runs, the provider does not look at the identity again.
 		if secret := identity.Get("spec.secretRef.name"); secret.Exists() {
 			broken.Evidence = append(broken.Evidence, secret.Cite())
+			broken.Detail = cmp.Or(broken.Detail, identity.Get("spec.secretRef.namespace").String()+"/"+secret.String())
 		}
 		if own == nil {
 			return broken.Under(w.Object, "")
@@ -38,12 +47,8 @@ func (w workload) credentials() *analyzer.Fault {
 	return cmp.Or(faults...)
 }
 
-// identity is the object's own, or else its cluster's default, or else its cluster's.
-func (w workload) identity() *bundle.Object {
+// identityRef is the object's own, or else its cluster's default, or else its cluster's.
+func (w workload) identityRef() bundle.Field {
 	cluster := capi.Follow(w.Graph().Get(kinds.Cluster, w.Namespace, capi.ClusterName(w.Object)), "spec.infrastructureRef")
-	reference := w.Get("spec.identityRef").Or(cluster.Get("spec.defaults.identityRef")).Or(cluster.Get("spec.identityRef"))
-	if reference.Get("kind").String() == kinds.Secret.Name {
-		return nil
-	}
-	return w.Graph().Get(identityKind, "", reference.Get("name").String())
+	return w.Get("spec.identityRef").Or(cluster.Get("spec.defaults.identityRef")).Or(cluster.Get("spec.identityRef"))
 }

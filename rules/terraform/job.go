@@ -65,7 +65,7 @@ func (w workload) jobs(operation string) []*bundle.Object {
 	})
 	attempt := func(job *bundle.Object) int64 { return job.Get("metadata.labels").Key(labelPrefix + "attempt").Int() }
 	slices.SortStableFunc(jobs, func(a, b *bundle.Object) int {
-		return cmp.Or(cmp.Compare(attempt(b), attempt(a)), newestFirst(a.Created(), b.Created()))
+		return cmp.Or(cmp.Compare(attempt(b), attempt(a)), b.Created().Compare(a.Created()))
 	})
 	return jobs
 }

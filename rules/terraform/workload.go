@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
@@ -258,5 +257,3 @@ func Accessory(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	}
 	return nil
 }
-
-func newestFirst(a, b time.Time) int { return b.Compare(a) }

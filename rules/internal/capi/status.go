@@ -35,12 +35,35 @@ func Conditions(o *bundle.Object) (all []bundle.Condition) {
 	return all
 }
 
+// Current returns the conditions of the newest style that sums up the object. The same type can mean something else in the old.
+func Current(o *bundle.Object) []bundle.Condition {
+	for _, list := range lists[:2] {
+		if field := o.Get(list); field.Condition("Ready").Exists() || field.Condition("Available").Exists() {
+			return append(field.Conditions(), untyped(field)...)
+		}
+	}
+	return Conditions(o)
+}
+
 // Every returns the conditions of both styles.
 func Every(o *bundle.Object) (all []bundle.Condition) {
 	for _, list := range lists {
-		all = append(all, o.Get(list).Conditions()...)
+		all = slices.Concat(all, o.Get(list).Conditions(), untyped(o.Get(list)))
 	}
 	return all
+}
+
+// untyped rescues the errors of a list whose last line, which is their type, a paste has lost.
+func untyped(list bundle.Field) (errors []bundle.Condition) {
+	for _, item := range list.Items() {
+		if !item.Get("type").Exists() && item.Get("severity").String() == "Error" {
+			errors = append(errors, bundle.Condition{
+				Type: "Condition", Status: "False", Reason: item.Get("reason").String(), Message: item.Get("message").String(),
+				Since: item.Get("lastTransitionTime").Time(), Field: item,
+			})
+		}
+	}
+	return errors
 }
 
 // Provisioned reports whether a provider's object has set the latched flag of its contract.
@@ -77,8 +100,8 @@ func LastChange(o *bundle.Object) time.Time {
 // Cite points at a condition's message, and then at its reason, which the message seldom repeats.
 func Cite(condition bundle.Condition) []bundle.Citation {
 	cites := []bundle.Citation{condition.Cite()}
-	if condition.Message != "" && condition.Reason != "" {
-		cites = append(cites, condition.Field.Get("reason").Cite())
+	if reason := condition.Field.Get("reason").Cite(); condition.Message != "" && reason.Line > 0 && reason.Line != cites[0].Line {
+		cites = append(cites, reason)
 	}
 	return cites
 }

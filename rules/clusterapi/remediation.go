@@ -1,0 +1,36 @@
+package clusterapi
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/rules/internal/capi"
+)
+
+// healthChecks reports a MachineHealthCheck that has stopped remediating. The machines' own gates say why.
+func (k *cluster) healthChecks() {
+	for _, o := range k.in(asHealthCheck) {
+		allowed := Condition(o, "RemediationAllowed")
+		expected, healthy := o.Get("status.expectedMachines"), o.Get("status.currentHealthy")
+		var f *analyzer.Fault
+		if allowed.False() {
+			f = k.c.ConditionFault("clusterapi/remediation-stopped", o, allowed)
+			f.Evidence = capi.Cite(allowed)
+		} else if healthy.Int() < expected.Int() && o == k.root {
+			f = k.c.Fault("clusterapi/machines-short", o, fmt.Sprintf("%s counts %d of %d machines healthy", o, healthy.Int(), expected.Int()), healthy.Or(expected).Cite())
+		}
+		g := k.gate("remediation", o, o.Name).Began(allowed.Since)
+		if f == nil {
+			g.Pass(time.Time{})
+			continue
+		}
+		if !allowed.False() {
+			g.Indefinite() // nothing tells since when
+		}
+		for _, name := range []string{"instance", "first-instance", "node-joined", "node-healthy", "machine-available"} {
+			g.Needs(gateID(name + ":*"))
+		}
+		g.Unmet(k.weighed(f))
+	}
+}
