@@ -89,8 +89,10 @@ func terminated(f *analyzer.Fault, pod *bundle.Object) bool {
 			}
 		}
 		// The quote must hold the error, which lies far into the message.
-		if plain, _, _ := strings.Cut(f.Detail, `"`); len(f.Evidence[0].Quote) > 200 && strings.Contains(message.String(), plain) {
-			f.Evidence[0].Quote = message.String()[:40] + " … " + message.String()[strings.Index(message.String(), plain):]
+		const opening = 40
+		plain, _, _ := strings.Cut(f.Detail, `"`)
+		if at := strings.Index(message.String(), plain); at > opening {
+			f.Evidence[0].Quote = message.String()[:opening] + " … " + message.String()[at:]
 		}
 		return true
 	}
