@@ -17,10 +17,12 @@ type blame struct {
 	// faults holds the fault behind each finding, and groups the finding that its siblings fold into.
 	faults []*Fault
 	groups map[string]int
+	// others names, for a finding, the unlike objects that have its error too.
+	others map[int][]string
 }
 
 func (s *Subject) findings() []Finding {
-	b := blame{subject: s, findings: []Finding{}, groups: map[string]int{}}
+	b := blame{subject: s, findings: []Finding{}, groups: map[string]int{}, others: map[int][]string{}}
 	each := func(status Status, visit func(*Gate)) {
 		for _, g := range s.gates {
 			if g.status == status {
@@ -28,7 +30,11 @@ func (s *Subject) findings() []Finding {
 			}
 		}
 	}
-	each(Failed, func(g *Gate) { b.explain(g, Cause) })
+	each(Failed, func(g *Gate) {
+		if !s.overshadowed(g) {
+			b.explain(g, Cause)
+		}
+	})
 	each(Waiting, func(g *Gate) {
 		if g.weigh(g.blamed[0]) > Wait {
 			b.explain(g, Cause)
@@ -36,6 +42,11 @@ func (s *Subject) findings() []Finding {
 	})
 	b.followers()
 	each(Blocked, b.decoys)
+	each(Failed, func(g *Gate) {
+		if s.overshadowed(g) {
+			b.explain(g, Note)
+		}
+	})
 	each(Waiting, func(g *Gate) {
 		if g.weigh(g.blamed[0]) == Wait {
 			b.explain(g, Note)
@@ -43,7 +54,7 @@ func (s *Subject) findings() []Finding {
 	})
 	b.unclaimedSigns()
 	for _, f := range s.notes {
-		if !b.cited(f) {
+		if b.repeating(f) < 0 {
 			b.add(Note, nil, f, f.rule.ID+likeness(f.sentence()))
 		}
 	}
@@ -54,19 +65,37 @@ func (s *Subject) findings() []Finding {
 	return b.findings
 }
 
+// overshadowed reports whether a gate has failed by patience alone, at or after the stage of one that has an error.
+// A wait beside an error is more often its effect than a second fault.
+func (s *Subject) overshadowed(g *Gate) bool {
+	return g.weigh(g.blamed[0]) == Wait && slices.ContainsFunc(s.gates, func(other *Gate) bool {
+		return other.status == Failed && other.def.stage.order <= g.def.stage.order && other.weigh(other.blamed[0]) > Wait
+	})
+}
+
 func (b *blame) explain(g *Gate, role Role) {
 	for _, f := range g.blamed {
 		name := b.subject.refOr(f.Object)
-		group := strings.Join([]string{string(role), f.rule.ID, name.Kind, likeness(strings.ReplaceAll(f.sentence(), name.Name, ""))}, "\x00")
-		if i := b.citing(f); i >= 0 && role == Cause && b.findings[i].Rule != f.rule.ID {
+		// One error on many objects is one finding, whatever they are called.
+		says := f.sentence()
+		if role == Cause && f.Severity > Wait && f.Detail != "" {
+			says = gist(f.Detail)
+		}
+		group := strings.Join([]string{string(role), f.rule.ID, name.Kind, likeness(strings.ReplaceAll(says, name.Name, ""))}, "\x00")
+		if i := b.repeating(f); i >= 0 && role == Cause && b.findings[i].Rule != f.rule.ID {
 			b.findings[i].Gates = append(b.findings[i].Gates, g.id())
 			continue
 		}
-		if finding := b.add(role, g, f, group); finding != nil && g.overdue {
-			finding.Overdue = true
+		switch finding := b.add(role, g, f, group); {
+		case finding == nil:
+			b.alsoName(b.groups[group], f)
+		case role == Note && f.Severity > Wait && !g.indefinite:
+			finding.Summary += " That is normal for a short while."
+		default:
+			finding.Overdue = g.overdue
 		}
 		for _, aside := range f.Aside {
-			if aside.rule.ID == f.rule.ID && aside.Object == f.Object {
+			if aside.rule.ID == f.rule.ID && aside.Object == f.Object && aside.Detail == f.Detail {
 				continue
 			}
 			if finding := b.add(Consequence, g, aside, "aside"+aside.rule.ID+likeness(aside.sentence())); finding != nil {
@@ -76,11 +105,32 @@ func (b *blame) explain(g *Gate, role Role) {
 	}
 }
 
+// alsoName tells in a cause's summary that its error has struck elsewhere too, unless that is a mere sibling.
+func (b *blame) alsoName(i int, f *Fault) {
+	const named = 4
+	first := b.faults[i]
+	if f.Object == nil || first.Object == nil || b.findings[i].Role != Cause ||
+		likeness(f.about(first.Object)) == likeness(first.what()) {
+		return
+	}
+	name := f.Object.Name
+	if len(f.trail) > 0 {
+		name = f.trail[0].object.Name
+	}
+	if slices.Contains(b.others[i], name) {
+		return
+	}
+	b.others[i] = append(b.others[i], name)
+	list := strings.Join(b.others[i][:min(named, len(b.others[i]))], ", ")
+	if more := len(b.others[i]) - named; more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	b.findings[i].Summary = first.sentence() + " The same holds for " + list + "."
+}
+
 // decoys reports the errors of a blocked gate, which look like causes and are not.
 func (b *blame) decoys(g *Gate) {
-	f := g.faults[0]
-	repeats := slices.ContainsFunc(b.faults, func(old *Fault) bool { return old.Detail != "" && strings.Contains(gist(f.Detail), gist(old.Detail)) })
-	if f.Severity > Wait && !repeats && !b.cited(f) {
+	if f := g.faults[0]; f.Severity > Wait && b.repeating(f) < 0 {
 		if finding := b.add(Consequence, g, f, "decoy"+f.rule.ID+g.def.ID); finding != nil {
 			finding.Summary = f.what() + "."
 			finding.SetAside = "Expected while it waits for " + g.blockers[0].title() + "."
@@ -96,7 +146,7 @@ func (b *blame) followers() {
 		if g.scope == "" || g.object == nil || g.object == b.subject.object || !g.status.unmet() || seen[g.object] {
 			continue
 		}
-		if seen[g.object] = true; g.status != Blocked {
+		if seen[g.object] = true; g.status != Blocked || g.blockers[0].scope == g.scope {
 			continue
 		}
 		kind := g.object.Kind.Name
@@ -143,12 +193,14 @@ func (b *blame) unclaimedSigns() {
 	}
 }
 
-// citing finds the cause that already shows a fault's first line.
-func (b *blame) citing(f *Fault) int {
-	return slices.IndexFunc(b.faults, func(old *Fault) bool { return old.rule.ID != ruleBlocked && sharesLine(old.Evidence, f.Evidence) })
+// repeating finds the finding that already shows a fault's first line, or whose error the fault only passes on.
+func (b *blame) repeating(f *Fault) int {
+	const telling = 20 // a shorter text, such as "not found", may be anyone's
+	return slices.IndexFunc(b.faults, func(old *Fault) bool {
+		passedOn := len(old.Detail) >= telling && strings.Contains(gist(f.Detail), gist(old.Detail))
+		return old.rule.ID != ruleBlocked && (passedOn || sharesLine(old.Evidence, f.Evidence))
+	})
 }
-
-func (b *blame) cited(f *Fault) bool { return b.citing(f) >= 0 }
 
 // add returns the new finding, or nil where the fault was folded into an earlier one of its group.
 func (b *blame) add(role Role, g *Gate, f *Fault, group string) *Finding {

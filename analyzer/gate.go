@@ -30,6 +30,7 @@ type Gate struct {
 	began      time.Time
 	at, by     time.Time
 	indefinite bool
+	listens    bool
 
 	resolution
 }
@@ -69,6 +70,13 @@ func (g *Gate) Unmet(faults ...*Fault) {
 // Unknown says that the bundle cannot tell.
 func (g *Gate) Unknown(gap Gap) {
 	g.seen, g.gap, g.detail = seenNothing, gap, "The bundle lacks "+gap.What+"."
+}
+
+// UnlessLogged makes an unknown gate unmet where the logs hold an open error for it:
+// a status is often stale because its controller fails before it writes.
+func (g *Gate) UnlessLogged() *Gate {
+	g.listens = true
+	return g
 }
 
 // Skip says why the gate does not apply.

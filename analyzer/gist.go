@@ -9,6 +9,7 @@ import (
 var (
 	awsV2      = regexp.MustCompile(`(?s)api error ([A-Z][\w.]+: .*)`)
 	awsV2Typed = regexp.MustCompile(`(?s)https response error StatusCode: \d+, RequestID: [^,]*, (?:HostID: [^,]*, )?([A-Z][\w.]+: .*)`)
+	awsCall    = regexp.MustCompile(`operation error ([\w ]+): (\w+),`)
 	awsV1      = regexp.MustCompile(`(?s)\b([A-Z][a-z]\w+(?:\.\w+)?: [^\n]*?)(?:\n|\\n)(?:\s|\\t)*status code: \d+`)
 	azure      = regexp.MustCompile(`(?s)ERROR CODE: (\w+).*?"message": "((?:[^"\\]|\\.)*)"`)
 	encoded    = regexp.MustCompile(`Encoded authorization failure message: [\w-]+`)
@@ -22,7 +23,10 @@ func gist(text string) string {
 	}
 	for _, wrapper := range []*regexp.Regexp{awsV2, awsV2Typed, awsV1} {
 		if match := wrapper.FindStringSubmatch(text); match != nil {
-			text = match[1]
+			calls := awsCall.FindAllStringSubmatch(text, -1)
+			if text = match[1]; len(calls) > 0 {
+				text = calls[len(calls)-1][1] + " " + calls[len(calls)-1][2] + ": " + text
+			}
 			break
 		}
 	}

@@ -108,6 +108,9 @@ func (g *Gate) resolve() {
 		}
 	}
 	g.clock, g.metAt = latest(g.began, needsMet), needsMet
+	if g.seen == seenNothing && g.listens && slices.ContainsFunc(g.signsFor(), func(f *Fault) bool { return g.weigh(f) > Wait }) {
+		g.seen, g.detail = seenUnmet, ""
+	}
 	switch g.seen {
 	case seenMet:
 		g.status, g.metAt = Passed, cmp.Or(g.at, needsMet)

@@ -58,7 +58,7 @@ signatures:
   - id: cloud/aws-permission
     contains: [UnauthorizedOperation, AccessDenied, OptInRequired, is not authorized to perform, PendingVerification]
     summary: AWS denies the action
-    advice: Grant the action to the role in the message, and check its trust policy, permissions boundary and the organization's policies.
+    advice: Grant the action to the role or user that makes the call, and check its trust policy, permissions boundary and the organization's policies.
     severity: lasting
     fires:
       - "operation error EC2: CreateSecurityGroup, https response error StatusCode: 403, RequestID: 1, api error UnauthorizedOperation: no"

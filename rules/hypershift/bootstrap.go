@@ -70,7 +70,7 @@ func (p *pool) valid() {
 		own := k.c.Fault("hypershift/not-reconciled", p.Object, "", p.Cite())
 		g.Unmet(k.c.Follow(own, k.worst(k.operatorDown(), kubernetes.Warning(k.c, p.Object))))
 	case slices.ContainsFunc(readings, func(r reading) bool { return r.Exists() && r.Stale() }):
-		g.Unknown(stale(p.Object))
+		g.Began(p.Edited()).UnlessLogged().Unknown(stale(p.Object))
 	case !config.Exists() && !p.read("Ready").Exists() && !p.read("AWSSecurityGroupAvailable").Exists():
 		// The controller waits for these two with no word, before it validates the rest.
 		g.Needs(gateID("kubeconfig"), gateID("pool-endpoint")).Unmet(kubernetes.Warning(k.c, p.Object))

@@ -55,17 +55,14 @@ func (p component) changed() time.Time {
 // unrolled returns why a component is not available and rolled out at the desired version.
 // Available alone proves nothing: one replica that may be unavailable counts as available with no pod.
 func (k *cluster) unrolled(p component) *analyzer.Fault {
-	deeper := kubernetes.Workload(k.c, p.workload)
-	if p.workload == nil {
-		deeper = kubernetes.Pods(k.c, kubernetes.PodsOf(k.g, k.home, p.name))
-	}
+	deeper := k.walk(k.g, k.home, p.name)
 	rollout, available := p.rollout(), read(p.record, "Available")
 	version, desired := p.record.Get("status.version"), k.hcp.Get("status.controlPlaneVersion.desired.version").String()
 	var own *analyzer.Fault
 	switch {
 	case p.record == nil:
 		return deeper
-	case rollout.Reason == "WaitingForDependencies":
+	case rollout.Reason == "WaitingForDependencies" && !k.c.Explains(deeper):
 		return k.fault(rollout)
 	case rollout.Reason == "WaitingForOperands":
 		return k.c.Follow(k.fault(rollout), k.operand(p, rollout.Message))
@@ -86,6 +83,15 @@ func (k *cluster) unrolled(p component) *analyzer.Fault {
 		return deeper.Under(p.record, "")
 	}
 	return k.c.Follow(own, deeper)
+}
+
+// walk follows a workload by its name, or its pods where it was not collected itself.
+func (k *cluster) walk(g *bundle.Graph, namespace, name string) *analyzer.Fault {
+	workload := kubernetes.Find(g, namespace, name)
+	if k.current(workload) {
+		return kubernetes.Workload(k.c, workload)
+	}
+	return kubernetes.Pods(k.c, slices.DeleteFunc(kubernetes.PodsOf(g, namespace, name), func(pod *bundle.Object) bool { return !k.current(pod) }))
 }
 
 var operandName = regexp.MustCompile(`deployment ([a-z0-9-]+)`)
@@ -155,7 +161,13 @@ func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
 		return
 	}
 	g.Began(p.workload.Created()).Began(k.hcp.Get("status.controlPlaneVersion.history.0.startedTime").Time())
-	g.Needs(needsOf(p.dependencies()...)...).Unmet(f)
+	g.Unmet(f)
+	for _, name := range p.dependencies() {
+		// A dependency that still serves holds up an update, and does not explain a fault of the pods that run.
+		if !k.c.Explains(f) || k.component(name).workload.Get("status.readyReplicas").Int() == 0 {
+			g.Needs(needOf(name)...)
+		}
+	}
 	if p.record == nil || p.record.Get("status.version").Exists() {
 		k.since(g, p.changed())
 	}

@@ -21,6 +21,9 @@ func (k *cluster) foundation() {
 	if k.spec("etcd.managementType").String() == "Unmanaged" {
 		k.gate("etcd", nil).Skip("etcd is not managed.")
 		k.optional("external-etcd", read(k.hc, "UnmanagedEtcdAvailable"), nil)
+		if k.hosted("KubeAPIServerAvailable").False() {
+			k.Note(k.c.Fault("hypershift/external-etcd-unchecked", k.root, "", k.spec("etcd.managementType").Cite()))
+		}
 	} else {
 		k.etcd()
 	}

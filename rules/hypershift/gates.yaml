@@ -192,6 +192,7 @@ gates:
     title: the control plane's components
     passes: Appears, as unknown, where they were not collected.
     needs: [hypershift/control-plane-created]
+    transient: true
   - id: hypershift/release-info
     stage: P5
     title: the release's images
@@ -320,6 +321,7 @@ gates:
     title: the removal of {name}
     passes: A Machine that a rollout or a scale-down deletes is gone.
     patience: 30m
+    transient: true
   - id: hypershift/pool-ready
     stage: P8
     title: the workers of NodePool {name}
@@ -360,6 +362,7 @@ gates:
     title: the guest's operators
     passes: Appears, as unknown, where they were not collected.
     needs: [hypershift/kube-apiserver]
+    transient: true
   - id: hypershift/guest-version
     stage: P9
     title: the guest's release
@@ -379,12 +382,14 @@ gates:
     title: the deletion of Machine {name}
     passes: The Machine and its instance are gone.
     patience: 20m
+    transient: true
   - id: hypershift/pool-deleted
     stage: teardown
     title: the deletion of NodePool {name}
     passes: The NodePool is gone.
     needs: [hypershift/machine-deleted]
     patience: 20m
+    transient: true
   - id: hypershift/cloud-resources-deleted
     stage: teardown
     title: the deletion of the guest's cloud resources
@@ -415,3 +420,4 @@ gates:
     passes: The namespace is gone and the HostedCluster has no finalizer left, which no bundle can show.
     needs: [hypershift/machine-deleted, hypershift/pool-deleted, hypershift/control-plane-deleted, hypershift/endpoints-deleted]
     patience: 30m
+    transient: true

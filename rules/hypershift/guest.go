@@ -150,7 +150,10 @@ func (k *cluster) guestVersion() {
 		g.Pass(latest.Get("completionTime").Time())
 	}
 
-	if k.noWorkersWanted() && k.available().True() {
+	switch {
+	case k.installed() && (progressing.True() || !completed(latest)):
+		k.Lead("An upgrade is in progress.")
+	case k.noWorkersWanted() && k.available().True():
 		k.Lead("The control plane is ready.")
 	}
 }

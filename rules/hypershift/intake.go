@@ -26,6 +26,8 @@ func (k *cluster) intake() {
 		return
 	case valid.Exists() && valid.Stale() && k.c.Explains(down):
 		g.Began(k.asked(k.hc)).Unmet(down.Under(k.hc, "status is behind its spec"))
+	case valid.Exists() && valid.Stale():
+		g.Began(k.hc.Edited()).UnlessLogged().Unknown(stale(k.hc))
 	default:
 		g.Pass(time.Time{})
 		if k.c.Explains(down) {
@@ -34,7 +36,11 @@ func (k *cluster) intake() {
 	}
 	k.required("configuration", valid, read(k.hc, "SupportedHostedCluster"))
 	if blocked := read(k.hc, "Progressing"); blocked.Reason == "Blocked" && strings.Contains(blocked.Message, "Upgradeable") && !blocked.Stale() {
-		k.gate("release", k.hc).Unmet(k.c.ConditionFault("hypershift/upgrade-blocked", k.hc, blocked.Condition))
+		f := k.c.ConditionFault("hypershift/upgrade-blocked", k.hc, blocked.Condition)
+		if why := read(k.hc, "ClusterVersionUpgradeable"); why.False() && why.Message != "" {
+			f.Detail, f.Evidence = why.Message, append([]bundle.Citation{why.Cite()}, f.Evidence...)
+		}
+		k.gate("release", k.hc).Unmet(f)
 	} else {
 		k.required("release", read(k.hc, "ValidReleaseImage"))
 	}

@@ -37,8 +37,8 @@ func (p *pool) provision() {
 		var short time.Time
 		if scaling := clusterapi.Condition(p.workload, "ScalingUp"); scaling.True() {
 			short = scaling.Since
-		} else if summary.Reason == "NotFound" {
-			short = summary.Since
+		} else if ready := p.read("Ready"); ready.False() {
+			short = ready.Since
 		}
 		p.changed(g, short).Unmet(k.c.Follow(own, clusterapi.Scaling(k.c, p.workload)))
 		for _, m := range p.leaving {

@@ -47,6 +47,8 @@ func (k *cluster) management() {
 	if valid := k.hosted("ValidHostedControlPlaneConfiguration"); k.silent() {
 		f := k.c.Fault("hypershift/waiting", valid.on, "The control-plane operator has written no status", valid.on.Cite())
 		k.gate("control-plane-valid", valid.on).Unmet(f)
+	} else if valid.Exists() && valid.Stale() {
+		k.gate("control-plane-valid", valid.on).Began(valid.on.Edited()).UnlessLogged().Unknown(stale(valid.on))
 	} else {
 		k.optional("control-plane-valid", valid, nil)
 	}
@@ -115,7 +117,7 @@ func (k *cluster) uncreated() bool {
 
 // waitsForAPI reports whether a fault is no more than a pod's wait for the hosted API server, which P5 judges.
 func (k *cluster) waitsForAPI(f *analyzer.Fault) bool {
-	return !k.c.Explains(f) || lacksKubeconfig(f)
+	return !k.c.Explains(f) || lacksKubeconfig(f) || (k.established() && k.apiServerDown())
 }
 
 // remount is how long the kubelet can take to notice that the kubeconfig has come.

@@ -75,7 +75,7 @@ func (p *pool) gate(name string, on *bundle.Object, scope ...string) *analyzer.G
 // changed starts patience anew for a pool that has worked before: at the given time, or else when it was last asked for something.
 func (p *pool) changed(g *analyzer.Gate, at time.Time) *analyzer.Gate {
 	if p.established() {
-		g.Began(cmp.Or(at, p.k.asked(p.Object)))
+		g.Began(cmp.Or(at, latest(p.k.asked(p.Object), p.workload.Edited())))
 	}
 	return g
 }
@@ -95,6 +95,7 @@ func (k *cluster) workers() {
 	}
 	for _, p := range k.pools {
 		if !p.Deleted().IsZero() {
+			k.Lead(p.String() + " is being deleted, and the cluster stays.")
 			k.Check(p.teardown)
 			continue
 		}

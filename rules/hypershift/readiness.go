@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
 // readiness ends P8 for one pool: it has the workers that it asks for, at its release and configuration.
@@ -96,7 +95,7 @@ func (k *cluster) connectivity() {
 	case r.True():
 		g.Pass(time.Time{})
 	case r.False():
-		g.Began(r.Since).Unmet(k.c.Follow(k.fault(r), kubernetes.Workload(k.c, kubernetes.Find(k.guest, "kube-system", "konnectivity-agent"))))
+		g.Began(r.Since).Unmet(k.c.Follow(k.fault(r), k.walk(k.guest, "kube-system", "konnectivity-agent")))
 	default:
 		g.Skip("It is checked only once there are workers, and from 4.21 on.")
 	}

@@ -117,6 +117,10 @@ rules:
     summary: The Secret for the external etcd is unusable.
     advice: Give the Secret the keys etcd-client.crt, etcd-client.key and etcd-client-ca.crt.
     severity: lasting
+  - id: hypershift/external-etcd-unchecked
+    summary: etcd is not managed, and no condition checks that it answers.
+    advice: Test spec.etcd.unmanaged.endpoint from the control plane's namespace.
+    severity: wait
   - id: hypershift/etcd-recovery-failed
     summary: The automatic recovery of an etcd member has failed.
     advice: Read the log of the Job etcd-recovery, and replace the member by hand.
@@ -230,6 +234,7 @@ rules:
   - id: hypershift/disconnected
     summary: The control plane and its workers do not reach each other.
     advice: Check the konnectivity agents in the guest's kube-system, and their way to the Konnectivity and API endpoints.
+    symptom: true
     grace: 2m
   - id: hypershift/no-workers
     summary: The guest's operators wait for workers, and none were asked for.

@@ -82,7 +82,11 @@ func (k *cluster) machineDeletion(m clusterapi.Machine) *analyzer.Fault {
 		return cmp.Or(k.explaining(append(holders, step, k.held(m.Object))...), step)
 	}
 	holders = append(holders, k.unserved(m.Infrastructure, k.home, capiProvider).Under(m.Object, "deleting"))
-	return cmp.Or(k.explaining(append(holders, step, k.held(m.Infrastructure).Under(m.Object, "deleting"))...), step)
+	held := k.held(m.Infrastructure).Under(m.Object, "deleting")
+	if k.c.Weight(step) == analyzer.Wait && step.Object == m.Infrastructure {
+		step = held // it says more than that a machine on its way out is not ready
+	}
+	return cmp.Or(k.explaining(append(holders, step, held)...), step)
 }
 
 func (k *cluster) cloudResources(g *analyzer.Gate) {

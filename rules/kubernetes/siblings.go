@@ -14,7 +14,7 @@ type depth int
 const (
 	merelyWaits  depth = iota
 	failsProbe         // runs, and is not ready
-	starved            // exits for want of a file that a sidecar writes
+	starved            // exits for want of a file or socket that a sidecar provides
 	sidecarEcho        // logs that something else is out of reach
 	crashEcho          // exits because something else is out of reach
 	crashSilent        // exits, and says nothing
@@ -42,11 +42,9 @@ func deepest(c *analyzer.Context, suspects []suspect) suspect {
 			best.Severity = weight
 		}
 		switch {
-		case other.Rule() == best.Rule() && other.depth == best.depth:
-			if other.Object != nil {
-				best.Alike = append(best.Alike, other.Object)
-			}
 		case other.Object == best.Object && other.Detail == best.Detail:
+		case other.Object != best.Object && other.Rule() == best.Rule() && other.depth == best.depth:
+			best.Alike = append(best.Alike, other.Object)
 		case weight > analyzer.Wait && other.depth > failsProbe:
 			best.Aside = append(best.Aside, other.Fault)
 		}

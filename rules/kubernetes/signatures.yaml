@@ -7,7 +7,7 @@ signatures:
     contains: [didn't match pod anti-affinity rules, didn't satisfy existing pods anti-affinity rules]
     unless: Insufficient
     summary: Its replicas must be spread, and there are too few nodes or zones
-    advice: Add nodes in further zones, or run one replica (for a hosted cluster, controllerAvailabilityPolicy SingleReplica).
+    advice: Add nodes in further zones, or run fewer replicas. A hosted cluster has to be created anew for controllerAvailabilityPolicy SingleReplica.
     grace: 30s
     fires: "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules."
     spares: "0/3 nodes are available: 1 node(s) didn't match pod anti-affinity rules, 2 Insufficient memory."
@@ -27,6 +27,23 @@ signatures:
     severity: lasting
     fires: 'admission webhook "policy.example.com" denied the request: images must come from the internal registry'
     spares: 'would violate PodSecurity "restricted:latest": runAsNonRoot != true'
+  - id: kubernetes/scc-refused
+    contains: unable to validate against any security context constraint
+    summary: No security context constraint admits it
+    explanation: A new namespace says this for some seconds, until it has its ranges of user ids.
+    advice: Grant its service account a constraint that allows what the message lists, or drop those settings.
+    severity: lasting
+    grace: 30s
+    fires: 'pods "etcd-0" is forbidden: unable to validate against any security context constraint: [provider restricted-v2: runAsUser]'
+    spares: Successfully validated the security context
+  - id: kubernetes/volume-moving
+    contains: Multi-Attach error
+    summary: The volume is still attached to another node
+    explanation: This is routine when a pod moves. From a node that is down, Kubernetes takes the volume by force after six minutes.
+    advice: If it lasts, check the old node and the volume's VolumeAttachment.
+    grace: 8m
+    fires: Multi-Attach error for volume "pvc-1" Volume is already exclusively attached to one node
+    spares: AttachVolume.Attach succeeded for volume "pvc-1"
   - id: kubernetes/webhook-unreachable
     contains: failed calling webhook
     summary: An admission or conversion webhook does not answer

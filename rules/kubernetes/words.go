@@ -23,21 +23,24 @@ var (
 	unreachable = regexp.MustCompile(`connection refused|i/o timeout|no route to host|no such host|context deadline exceeded|` +
 		`connection reset by peer|TLS handshake timeout|leader ?election lost|etcdserver: (no leader|request timed out)|` +
 		`the server is currently unable to handle`)
-	withoutToken = regexp.MustCompile(`(token|kubeconfig)\S*: no such file|no configuration has been provided|\bUnauthorized\b`)
+	withoutSidecar = regexp.MustCompile(`(token|kubeconfig)\S*: no such file|unix socket|dial unix|no configuration has been provided|\bUnauthorized\b`)
 
 	complaint = regexp.MustCompile(`(?i)\b(error|errno|exception|fail(ed|ure|s)?|fatal|cannot|can't|could not|couldn't|unable to|invalid|unknown|` +
-		`unrecognized|denied|refused|not found|no such|not defined|not permitted|forbidden)\b|[a-z](Error|Exception):`)
+		`unrecognized|alert|denied|refused|not found|no such|not defined|not permitted|forbidden)\b|[a-z](Error|Exception):`)
 	// A stack trace or a usage text follows the error, and a shutdown sets off errors of its own.
 	afterword = regexp.MustCompile(`^(\s|goroutine \d|created by |Usage|Traceback |exit status \d|[\w./*()-]+\(.*\)$)|` +
-		`context canceled|error received after stop sequence|use of closed network connection`)
-	leveled    = regexp.MustCompile(`^(\S+ )?([IW]\d{4} |\{")|(?i)\blevel=(info|warn|debug)|[\t[](info|warn|warning|debug|verbose)[\t\]]`)
-	lineHeader = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
-	fatalStart = regexp.MustCompile(`^(F\d{4} |panic: |fatal error: )`)
+		`context canceled|error received after stop sequence|use of closed network connection|Fatal errors found in configuration`)
+	// A bare timeout says less than the attempt that ran into it.
+	bareTimeout = regexp.MustCompile(`^[^"]*(context deadline exceeded|timed out waiting for the condition)\W*$`)
+	attempt     = regexp.MustCompile(`dial tcp|x509: `)
+	leveled     = regexp.MustCompile(`^(\S+ )?([IW]\d{4} |\{")|(?i)\blevel=(info|warn|debug)|[\t[](info|warn|warning|debug|verbose)[\t\]]`)
+	lineHeader  = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
+	fatalStart  = regexp.MustCompile(`^(F\d{4} |panic: |fatal error: )`)
 )
 
 func (q quotation) depth() depth {
 	switch {
-	case withoutToken.MatchString(q.text):
+	case withoutSidecar.MatchString(q.text):
 		return starved
 	case unreachable.MatchString(q.text):
 		return crashEcho
@@ -64,6 +67,13 @@ func (k container) lastWords(c *analyzer.Context, end bundle.Field) quotation {
 		for _, sign := range c.Signs(logs) {
 			if !sign.Symptom && sign.Severity > analyzer.Wait {
 				return quotation{sign.Detail, sign.Evidence[0], sign.Log, true}
+			}
+		}
+	}
+	if words.log != nil && bareTimeout.MatchString(words.text) && !attempt.MatchString(words.text) {
+		for _, line := range slices.Backward(words.log.Tail()) {
+			if earlier := quote(line, true); attempt.MatchString(earlier.text) {
+				return quotation{words.text + ", after: " + earlier.text, earlier.cite, words.log, true}
 			}
 		}
 	}

@@ -80,8 +80,11 @@ func RolledOut(o *bundle.Object) bool {
 
 // Workload returns why a Deployment, StatefulSet, DaemonSet, ReplicaSet or Job is not rolled out.
 func Workload(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
-	if o == nil || RolledOut(o) {
+	if o == nil {
 		return nil
+	}
+	if RolledOut(o) {
+		return flapping(c, o)
 	}
 	pods := PodsOf(o.Graph(), o.Namespace, o.Name)
 	if o.Kind == kinds.Job {
@@ -107,6 +110,24 @@ func Workload(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 		f.State = state
 	}
 	return f.Under(o, state)
+}
+
+// flapping finds a crash loop in a workload that was caught between two crashes.
+func flapping(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	// Where logs were collected, a restart has left a previous one, which spares decoding every healthy pod.
+	logs := o.Graph().Logs(o.Namespace)
+	restarted := func(log *bundle.Log) bool { return log.Previous && strings.HasPrefix(log.Pod, o.Name) }
+	if o.Kind == kinds.Job || (len(logs) > 0 && !slices.ContainsFunc(logs, restarted)) {
+		return nil
+	}
+	for _, pod := range PodsOf(o.Graph(), o.Namespace, o.Name) {
+		if pod.Condition("Ready").True() && pod.Deleted().IsZero() {
+			if f := Pod(c, pod); f != nil {
+				return f.Under(o, "ready between two crashes")
+			}
+		}
+	}
+	return nil
 }
 
 // refused finds the API server's refusal to create the workload's pods.
