@@ -114,11 +114,14 @@ func (c *catalog) patterns() []bundle.Pattern {
 		if !s.inLogs() {
 			continue
 		}
-		patterns = append(patterns, bundle.Pattern{ID: s.ID, Literals: s.Contains, Match: func(line string) (string, bool) {
-			return s.key(line), s.accepts(line)
+		patterns = append(patterns, bundle.Pattern{ID: s.ID, Literals: s.Contains, Containers: s.Container, Match: func(line string) (string, bool) {
+			if !s.accepts(line) {
+				return "", false
+			}
+			return s.key(line), true
 		}})
 		if len(s.ClosedBy) > 0 {
-			patterns = append(patterns, bundle.Pattern{ID: s.ID + closing, Literals: s.ClosedBy, Match: func(line string) (string, bool) {
+			patterns = append(patterns, bundle.Pattern{ID: s.ID + closing, Literals: s.ClosedBy, Containers: s.Container, Match: func(line string) (string, bool) {
 				return s.key(line), true
 			}})
 		}
