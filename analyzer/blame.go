@@ -90,7 +90,7 @@ func (b *blame) explain(g *Gate, role Role) {
 		case finding == nil:
 			b.alsoName(b.groups[group], f)
 		case role == Note && f.Severity > Wait && !g.indefinite:
-			finding.Summary += " That is normal for a short while."
+			finding.Summary += " It is too soon to call that a fault."
 		default:
 			finding.Overdue = g.overdue
 		}

@@ -45,7 +45,7 @@ type Fault struct {
 	Detail   string
 	Evidence []bundle.Citation
 	Severity Severity
-	// Grace, if set, replaces the rule's: for that long the fault is only a wait.
+	// Grace, if set, replaces the rule's: for that long the fault is only a wait. A negative one is none.
 	Grace time.Duration
 	// Symptom makes the fault give way to any that lies deeper.
 	Symptom bool
@@ -125,13 +125,24 @@ func (c *Context) Explains(f *Fault) bool {
 }
 
 // Weight returns the fault's severity at capture time: what signatures make of it, and Wait during its grace.
-func (c *Context) Weight(f *Fault) Severity { return c.recognize(f, nil).weight(c.now, time.Time{}) }
+func (c *Context) Weight(f *Fault) Severity { return c.recognize(f, nil).weight(c, time.Time{}) }
+
+// shortGrace is less than it takes a person to notice a fault and save its object.
+const shortGrace = 2 * time.Minute
+
+// undated reports whether now is only the last change of some object, at which any error looks seconds old.
+func (c *Context) undated() bool {
+	return c.bundle != nil && c.now.Equal(c.bundle.CapturedAt()) && !c.bundle.Dated()
+}
 
 // weight counts the grace from the later of the fault's start and the gate's.
-func (f *Fault) weight(now, clock time.Time) Severity {
+func (f *Fault) weight(c *Context, clock time.Time) Severity {
 	since, grace := latest(f.Since, clock), cmp.Or(f.Grace, f.rule.Grace)
+	if grace < shortGrace && c.undated() {
+		return f.Severity
+	}
 	// A fault that is worse than its rule, such as a crash that has come again, has used up its grace.
-	if f.Severity <= cmp.Or(f.rule.Severity, Error) && grace > 0 && !since.IsZero() && now.Sub(since) < grace {
+	if f.Severity <= cmp.Or(f.rule.Severity, Error) && grace > 0 && !since.IsZero() && c.now.Sub(since) < grace {
 		return Wait
 	}
 	return f.Severity

@@ -159,7 +159,11 @@ func (g *Gate) judge() {
 		signs := g.signsFor()
 		for _, sign := range signs {
 			for _, f := range g.faults {
-				f.Symptom = f.Symptom || sign.explains.matches(f.Detail)
+				if sign.explains.matches(f.Detail) {
+					if f.Symptom = true; g.weigh(f) > Wait {
+						sign.Grace = -1 // what it explains has outlasted a grace already
+					}
+				}
 			}
 		}
 		g.blamed = g.deepest(slices.Concat(g.faults, signs))
@@ -173,7 +177,7 @@ func (g *Gate) weigh(f *Fault) Severity {
 	if lone || (g.indefinite && !f.rule.Standalone) {
 		return Wait
 	}
-	return f.weight(g.subject.context.now, g.clock)
+	return f.weight(g.subject.context, g.clock)
 }
 
 func (g *Gate) pastPatience() bool {

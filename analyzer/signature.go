@@ -157,7 +157,7 @@ func (f *Fault) as(s *signature) *Fault {
 	plain := cmp.Or(f.plain, f)
 	known := *f
 	known.known, known.plain, known.Symptom = s, plain, s.Symptom
-	if s.Grace > 0 {
+	if s.Grace > 0 && f.Grace >= 0 {
 		known.Grace = s.Grace
 	}
 	switch {

@@ -52,7 +52,9 @@ func (k *cluster) componentGate(p component, recorded bool) {
 	k.Review(p.record)
 	k.settle(g, p, f)
 	if slices.Contains(operatorsOwn, p.name) {
-		g.Needs(gateID("operator:" + p.name))
+		if g.Needs(gateID("operator:" + p.name)); p.name == capiManager && k.established() {
+			k.unlessExplained(g, f, gateID("kube-apiserver"))
+		}
 	} else {
 		// The control-plane operator stops at either before its loop over the components, which freezes their status.
 		k.unlessExplained(g, f, gateID("endpoints"))

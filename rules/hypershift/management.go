@@ -96,7 +96,7 @@ func (k *cluster) operator(p component) {
 		g.Unmet(k.restarted(p.name))
 	case p.workload == nil:
 		g.Unknown(k.lacksControlPlane())
-	case f == nil, !mute && k.c.Weight(f) == analyzer.Wait, p.name == capiProvider && k.waitsForAPI(f):
+	case f == nil, !mute && k.c.Weight(f) == analyzer.Wait, p.name != controlPlaneOperator && k.waitsForAPI(p, f):
 		g.Pass(p.workload.Created())
 	default:
 		k.since(g, p.workload.Condition("Available").Since).Unmet(f)
@@ -116,8 +116,12 @@ func (k *cluster) uncreated() bool {
 }
 
 // waitsForAPI reports whether a fault is no more than a pod's wait for the hosted API server, which P5 judges.
-func (k *cluster) waitsForAPI(f *analyzer.Fault) bool {
-	return !k.c.Explains(f) || lacksKubeconfig(f) || (k.established() && k.apiServerDown())
+func (k *cluster) waitsForAPI(p component, f *analyzer.Fault) bool {
+	outage := k.established() && k.apiServerDown()
+	if p.name == capiProvider {
+		return outage || !k.c.Explains(f) || lacksKubeconfig(f)
+	}
+	return outage && !k.c.Explains(f)
 }
 
 // remount is how long the kubelet can take to notice that the kubeconfig has come.
