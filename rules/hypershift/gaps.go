@@ -1,23 +1,13 @@
 package hypershift
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/internal/shell"
 )
-
-var objectName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*$`)
-
-// word keeps out of a command what a shell would read as more than a name.
-func word(name, standIn string) string {
-	if objectName.MatchString(name) {
-		return name
-	}
-	return standIn
-}
 
 func (k *cluster) dump() string {
 	namespace, name := k.root.Namespace, k.root.Name
@@ -33,7 +23,7 @@ func (k *cluster) dump() string {
 }
 
 func dumpCommand(namespace, name string) string {
-	return "hypershift dump cluster --namespace " + word(namespace, "NAMESPACE") + " --name " + word(name, "NAME") + " --dump-guest-cluster --artifact-dir dump"
+	return "hypershift dump cluster --namespace " + shell.Word(namespace, "NAMESPACE") + " --name " + shell.Word(name, "NAME") + " --dump-guest-cluster --artifact-dir dump"
 }
 
 func (k *cluster) lacks(what string) analyzer.Gap { return analyzer.Gap{What: what, Collect: k.dump()} }
