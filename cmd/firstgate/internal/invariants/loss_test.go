@@ -77,7 +77,9 @@ func TestATruncatedArchiveIsNeverHealthy(t *testing.T) {
 func TestABrokenFileIsListedAndMisleadsNobody(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
-		manifests := slices.DeleteFunc(s.files.paths(), func(name string) bool { return path.Ext(name) != ".yaml" })
+		manifests := slices.DeleteFunc(s.files.paths(), func(name string) bool {
+			return path.Ext(name) != ".yaml" || !strings.Contains(s.files[name], "metadata:")
+		})
 		if len(manifests) == 0 {
 			return
 		}
