@@ -307,6 +307,14 @@ func TestOddObjectsStayApartAndReadable(t *testing.T) {
 	}
 }
 
+func TestAMapReadsAlikeFromYAMLAndJSON(t *testing.T) {
+	for _, text := range []string{asYAML("Pod a/p", "status:\n  a: b c\n"), strings.Replace(asJSON("Pod a/p"), "{", "{\"status\": {\n  \"a\": \"b c\"\n},", 1)} {
+		if got := openTexts(t, texts{"f": text}, bundle.Options{}).Management().Get(kindOf("Pod"), "a", "p").Get("status").String(); got != `{"a":"b c"}` {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestCaptureTime(t *testing.T) {
 	pod := asYAML("Pod a/p", "  creationTimestamp: \"2026-01-01T00:00:00Z\"\n")
 	for want, files := range map[string]texts{

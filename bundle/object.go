@@ -147,6 +147,9 @@ func scalar(value gjson.Result) string {
 	if value.Type == gjson.Number {
 		return value.Raw
 	}
+	if value.Type == gjson.JSON {
+		return value.Get("@ugly").Raw // the same, however the file was indented
+	}
 	return value.String()
 }
 
@@ -167,7 +170,7 @@ func (f Field) Time() time.Time {
 
 // Or returns the field if it holds something, and otherwise the other.
 func (f Field) Or(other Field) Field {
-	if f.String() != "" {
+	if f.value.Type == gjson.JSON || f.String() != "" {
 		return f
 	}
 	return other
