@@ -93,7 +93,7 @@ func (k *cluster) instance(m Machine) (*analyzer.Fault, time.Time) {
 			return f, since
 		}
 		k.Note(f)
-	case r.mirror.False():
+	case r.mirror.False() && !terraform.Runs(m.Infrastructure):
 		k.Note(unready(k.c, m.Object, r.mirror))
 	case m.Infrastructure != nil && !m.Joined() && m.Get("spec.providerID").Or(m.Infrastructure.Get("spec.providerID")).String() == "" && m.uninitialized() == nil:
 		return k.c.Fault("clusterapi/provider-id-missing", m.Infrastructure, "", Condition(m.Object, "NodeHealthy").Cite()).Under(m.Object, ""), since
@@ -244,7 +244,9 @@ func (k *cluster) strays() {
 
 func (k *cluster) stray(name string, o *bundle.Object) {
 	f, steps := k.follow(reference{target: o}), []string{gateID("infrastructure")}
-	if o.Get("metadata.labels").Key(capi.ControlPlaneLabel).Exists() && !k.initialized() {
+	// Before the control plane is initialized, only its own machines get past the wait for their bootstrap data.
+	ahead := k.c.Explains(f) || o.Condition("DependenciesReady").True()
+	if (k.object != nil || k.plane != nil) && !k.initialized() && (ahead || o.Get("metadata.labels").Key(capi.ControlPlaneLabel).Exists()) {
 		name = "first-" + name
 	} else if !k.c.Explains(f) {
 		steps = append(steps, gateID("initialized"))

@@ -69,12 +69,21 @@ func (m Machine) Instance(c *analyzer.Context) (*analyzer.Fault, time.Time) {
 // Joined reports whether a Node has registered for the machine.
 func (m Machine) Joined() bool { return m.Get("status.nodeRef.name").Exists() || m.Node != nil }
 
+const uninitializedTaint = `spec.taints.#(key=="node.cloudprovider.kubernetes.io/uninitialized").key`
+
 // uninitialized finds the machine's Node by its name or address, among those that have no providerID.
 func (m Machine) uninitialized() *bundle.Object {
 	names := m.Names()
-	return m.findNode(func(node *bundle.Object) bool {
+	named := m.findNode(func(node *bundle.Object) bool {
 		return node.Get("spec.providerID").String() == "" && (slices.Contains(names, node.Name) ||
 			slices.ContainsFunc(node.Get("status.addresses").Items(), func(a bundle.Field) bool { return slices.Contains(names, a.Get("address").String()) }))
+	})
+	if named != nil || !m.Get("spec.providerID").Exists() || m.Get("status.addresses").Or(m.Infrastructure.Get("status.addresses")).Exists() {
+		return named
+	}
+	// With no address to go by, any Node that came after it and waits for the cloud may be this machine's.
+	return m.findNode(func(node *bundle.Object) bool {
+		return node.Get("spec.providerID").String() == "" && node.Get(uninitializedTaint).Exists() && !node.Created().Before(m.Created())
 	})
 }
 
@@ -87,7 +96,7 @@ func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
 	own.State = "no Node"
 	names := m.Names()
 	if node := m.uninitialized(); node != nil {
-		f := c.Fault("clusterapi/node-uninitialized", node, "", node.Get(`spec.taints.#(key%"*uninitialized").key`).Or(node.Get("metadata.name")).Cite())
+		f := c.Fault("clusterapi/node-uninitialized", node, "", node.Get(uninitializedTaint).Or(node.Get("metadata.name")).Cite())
 		f.State, f.Since = "no providerID", node.Created()
 		return c.Follow(own, f)
 	}

@@ -19,8 +19,9 @@ var (
 	// The controllers give these while there is nothing to inspect or reach yet.
 	earlyReason = regexp.MustCompile(`InspectionFailed|ProbeFailed|^Wait|MissingNodeRef`)
 	// A control plane gives these for a while whenever a member comes or goes.
-	memberReason = regexp.MustCompile(`^(Etcd|ControlPlaneComponent)`)
-	stepCounter  = regexp.MustCompile(`^\d+ of \d+ completed$`)
+	memberReason  = regexp.MustCompile(`^(Etcd|ControlPlaneComponent)`)
+	memberMessage = regexp.MustCompile(`^\* (Etcd\w*|ControlPlaneComponents\w*|Control plane components): `)
+	stepCounter   = regexp.MustCompile(`^\d+ of \d+ completed$`)
 	// restsAtFalse are the conditions of negative polarity.
 	restsAtFalse = regexp.MustCompile(`(Deleting|Paused|RollingOut|ScalingUp|ScalingDown|Remediating|Updating|Creating|Upgrading|Progressing|Reconciling|Degraded|Stalled|Failed|Pressure)$`)
 	// routine warnings come on healthy clusters too.
@@ -55,7 +56,7 @@ func unready(c *analyzer.Context, o *bundle.Object, condition bundle.Condition) 
 	if severity := severityOf(condition); severity == "Error" || (severity != "Info" && failedReason.MatchString(reason) && !earlyReason.MatchString(reason)) {
 		rule = "clusterapi/provider-error"
 	}
-	if memberReason.MatchString(reason) && rule == "clusterapi/provider-error" {
+	if memberReason.MatchString(reason) && rule == "clusterapi/provider-error" || condition.False() && memberMessage.MatchString(condition.Message) {
 		rule = "clusterapi/control-plane-unhealthy"
 	}
 	f := cmp.Or(c.Unhealthy(o, condition), c.ConditionFault(rule, o, condition))
