@@ -39,6 +39,8 @@ func judge(c *analyzer.Context, f *family, witnesses *controllers, accessories [
 		k.Check(k.accessory)
 	case !slices.ContainsFunc(f.members, func(o *bundle.Object) bool { return !capi.Manifest(o) }):
 		k.gate("reconciled", root).Unknown(capi.Lacks("any status: this is a manifest, and not what a cluster made of it", root))
+	case len(f.members) == 1 && len(root.Get("status").Keys()) == 0 && root.Deleted().IsZero() && k.pause(root) == nil && witnesses.down(root) == nil:
+		k.gate("reconciled", root).Unknown(capi.Lacks("any status of "+root.String()+", which its controller writes within seconds", root))
 	case !k.object.Deleted().IsZero():
 		k.Check(k.teardown)
 	default:
