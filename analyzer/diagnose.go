@@ -90,7 +90,11 @@ func (s *Subject) summary(c Cluster) string {
 		for _, gap := range c.Missing {
 			lacks = append(lacks, gap.What)
 		}
-		text = "No gate is seen to be unmet, but the bundle lacks " + cmp.Or(strings.Join(lacks, "; "), "what would show that all have passed") + "."
+		text = "No gate is seen to be unmet, but the bundle lacks "
+		if slices.ContainsFunc(c.Gates, func(g GateResult) bool { return g.Status == Passed }) {
+			text = "Every gate that the bundle shows has passed, but it lacks "
+		}
+		text += cmp.Or(listed(lacks), "what would show the rest") + "."
 	case Failing, Progressing:
 		if lead := c.Lead(); lead != nil {
 			text = lead.Summary
@@ -100,6 +104,14 @@ func (s *Subject) summary(c Cluster) string {
 		text = s.lead + " " + text
 	}
 	return text
+}
+
+// listed is "A, B and C".
+func listed(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
 func (s *Subject) timeline() []Milestone {

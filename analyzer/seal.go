@@ -1,9 +1,11 @@
 package analyzer
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/firstgate/firstgate/analyzer/internal/mask"
 	"github.com/firstgate/firstgate/bundle"
@@ -87,6 +89,7 @@ func maskStrings(v reflect.Value, done map[string]string) {
 }
 
 // shorten cuts the middle, since an error starts with what was tried and ends with why it failed.
+// It cuts no name or address in two, since anonymizing would not know the halves.
 func shorten(text *string, limit int) {
 	if len(*text) <= limit {
 		return
@@ -95,10 +98,18 @@ func shorten(text *string, limit int) {
 		head, tail := string(runes[:limit/2]), string(runes[len(runes)-limit/2+3:])
 		if space := strings.LastIndexByte(head, ' '); space > len(head)-40 && space > 0 {
 			head = head[:space]
+		} else {
+			head = cmp.Or(strings.TrimRightFunc(head, inName), head)
 		}
 		if space := strings.IndexByte(tail, ' '); space >= 0 && space < 40 {
 			tail = tail[space+1:]
+		} else {
+			tail = cmp.Or(strings.TrimLeftFunc(tail, inName), tail)
 		}
 		*text = head + " … " + tail
 	}
+}
+
+func inName(r rune) bool {
+	return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._@-", r))
 }

@@ -89,6 +89,13 @@ func TestACommonWordIsReplacedOnlyAsANamespace(t *testing.T) {
 	}
 }
 
+func TestAHostTeachesNoCommonWord(t *testing.T) {
+	const text = "apiVersion: hypershift.openshift.io/v1beta1 cannot read"
+	if got := knowing("team-b", "alpha", "v1beta1.metrics.initech.com", "/providers/Microsoft.Compute/disks/read").Text(text); got != text {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestStandInIsNobodysName(t *testing.T) {
 	if got := knowing("clusters", "cluster1").Text("clusters-cluster1"); got != "clusters-cluster2" {
 		t.Errorf("got %s", got)

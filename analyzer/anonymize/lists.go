@@ -35,7 +35,7 @@ var (
 	// region is a cloud's region or zone.
 	region = pattern(`(?i)\b(?:(?:us|eu|ap|ca|sa|me|af|il|cn|mx|asia|europe)(?:-gov)?-(?:north|south|east|west|central)+-?\d+(?:-?[a-f])?|` +
 		`(?:north|south|east|west|central)+(?:us|europe|asia|india)\d?)\b`)
-	counter         = pattern(`^(?:\d{1,3}|[a-f]|[vz]\d)$`)
+	counter         = pattern(`^(?:\d{1,3}|[a-f]|[vz]\d(?:(?:alpha|beta)\d)?)$`)
 	systemNamespace = pattern(`^(?:openshift|kube|open-cluster-management|cattle)(?:-|$)|^cap[a-z0-9]{1,5}(?:-[a-z-]+)?-system$|^(?:local-cluster|default|hypershift)$`)
 )
 

@@ -44,13 +44,14 @@ func (a *Anonymizer) runs(out *strings.Builder, text string) {
 	eachRun(text, func(before, run, after string) {
 		out.WriteString(before[copied:])
 		copied = len(before) + len(run)
-		if h, ok := a.hostIn(before, run, after); a.mailbox(before, after) {
+		switch h, isHost := a.hostIn(before, run, after); {
+		case a.mailbox(before, after):
 			out.WriteString(a.standIn(user, run))
-		} else if a.placed[run] != "" && a.namespaceAt(before, after) {
+		case a.placed[run] != "" && a.namespaceAt(before, after):
 			out.WriteString(a.placed[run])
-		} else if ok {
+		case isHost:
 			out.WriteString(a.host(h))
-		} else {
+		default:
 			out.WriteString(a.wordsAfter(before, run))
 		}
 	})

@@ -107,10 +107,10 @@ func failingReport() *analyzer.Report {
 type output struct {
 	name, format string
 	// write passes each report, and each other text from a bundle, through a change.
-	write func(t testing.TB, options Options, report func(*analyzer.Report) *analyzer.Report, text func(string) string) string
+	write func(t *testing.T, options Options, report func(*analyzer.Report) *analyzer.Report, text func(string) string) string
 }
 
-func (o output) plain(t testing.TB, options Options) string {
+func (o output) plain(t *testing.T, options Options) string {
 	t.Helper()
 	return o.write(t, options, func(r *analyzer.Report) *analyzer.Report { return r }, func(text string) string { return text })
 }
@@ -119,7 +119,7 @@ func outputs() (all []output) {
 	type change = func(*analyzer.Report) *analyzer.Report
 	add := func(name string, formats []string, write func(*bytes.Buffer, string, Options, change, func(string) string) error) {
 		for _, format := range formats {
-			all = append(all, output{name + "." + format, format, func(t testing.TB, options Options, report change, text func(string) string) string {
+			all = append(all, output{name + "." + format, format, func(t *testing.T, options Options, report change, text func(string) string) string {
 				t.Helper()
 				var out bytes.Buffer
 				if err := write(&out, format, options, report, text); err != nil {

@@ -37,7 +37,7 @@ var hostile = []string{
 }
 
 // tainted writes an output with some text put into every string that a bundle or a user's pack can reach.
-func tainted(t testing.TB, o output, text string) string {
+func tainted(t *testing.T, o output, text string) string {
 	t.Helper()
 	seal := func(s string) string {
 		carrier := analyzer.Report{Version: s + text}
@@ -83,7 +83,7 @@ type reading struct {
 	text   string
 }
 
-func read(t testing.TB, format, out string) reading {
+func read(t *testing.T, format, out string) reading {
 	t.Helper()
 	switch format {
 	case "markdown":
@@ -157,7 +157,7 @@ var (
 	mention = regexp.MustCompile(`@\w|(?:^|[^&])#\d|GH-\d|:[a-z]+:|\$x\$`)
 )
 
-func readMarkdown(t testing.TB, out string) reading {
+func readMarkdown(t *testing.T, out string) reading {
 	t.Helper()
 	var page bytes.Buffer
 	gfm := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
@@ -177,7 +177,7 @@ var (
 )
 
 // readJira takes away the escapes and the markup that firstgate writes. No special character may be left.
-func readJira(t testing.TB, out string) reading {
+func readJira(t *testing.T, out string) reading {
 	t.Helper()
 	r := reading{things: map[string]bool{}}
 	for _, block := range jiraBlock.FindAllStringSubmatch(out, -1) {
@@ -200,7 +200,7 @@ func readJira(t testing.TB, out string) reading {
 	return r
 }
 
-func readXML(t testing.TB, out string) reading {
+func readXML(t *testing.T, out string) reading {
 	t.Helper()
 	r := reading{things: map[string]bool{}}
 	for decoder := xml.NewDecoder(strings.NewReader(out)); ; {

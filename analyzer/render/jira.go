@@ -64,7 +64,7 @@ func jiraText(text string) string {
 		switch {
 		case inWord && (found == "-" || found == "_"):
 			out.WriteString(found)
-		case len(found) == 1 && strings.Contains(`\&<{}[]|@`, found), len(found) > 1:
+		case len(found) > 1, strings.ContainsAny(found, `\&<{}[]|@`):
 			// A backslash cannot itself be escaped. An entity also hides what is matched before escapes are read.
 			i := max(0, strings.IndexAny(found, "-:.(;"))
 			fmt.Fprintf(&out, "%s&#%d;%s", found[:i], found[i], found[i+1:])
