@@ -115,6 +115,15 @@ func stepsOf(run *timeline.Run) []bar {
 	return slices.DeleteFunc(criticalBars(run), func(b bar) bool { return b.WaitSeconds == 0 })
 }
 
+// gapOf is the time before an open wait began that no step explains.
+func gapOf(run *timeline.Run, steps []bar) int64 {
+	gap := run.TotalSeconds
+	for _, step := range steps {
+		gap -= step.WaitSeconds
+	}
+	return gap
+}
+
 // share is a part in percent.
 func share(part, total int64) int64 { return (100*part + total/2) / max(total, 1) }
 
@@ -125,9 +134,9 @@ func runSentences(run *timeline.Run) (sentences []string) {
 		return []string{"No gate has a time."}
 	}
 	end, total := path[len(path)-1], span(run.TotalSeconds)
-	holdUp := "it waits for " + end.Title
+	holdUp := "it was waiting for " + end.Title
 	if end.Status == analyzer.Failed {
-		holdUp = "it is stopped at " + end.Title
+		holdUp = "it was stopped at " + end.Title
 	}
 	switch old := min(run.TotalSeconds, run.Snapshots[0].OffsetSeconds) > int64(startupAtMost/time.Second); {
 	case old && end.Source == timeline.Open:

@@ -41,10 +41,7 @@ type tick struct{ Left, Label string }
 func chartOf(run *timeline.Run, every bool) *chart {
 	c := &chart{Run: run, Sentence: strings.Join(runSentences(run), " "), Steps: stepsOf(run), Falls: fallsOf(run, every), Sources: map[string]bool{}}
 	c.Last = run.Snapshots[len(run.Snapshots)-1]
-	c.Gap = run.TotalSeconds
-	for _, step := range c.Steps {
-		c.Gap -= step.WaitSeconds
-	}
+	c.Gap = gapOf(run, c.Steps)
 	bars := barsOf(run, every, fewBars)
 	axis := axisOf(bars)
 	for _, s := range run.Snapshots {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -48,8 +49,14 @@ func (t text) run(run *timeline.Run) {
 	}
 	steps := stepsOf(run)
 	t.section("Critical path", len(steps))
+	step := func(seconds int64, what string, style lipgloss.Style) {
+		t.hang(fmt.Sprintf("  %8s %4d%%  ", span(seconds), share(seconds, run.TotalSeconds)), what, style)
+	}
 	for _, b := range steps {
-		t.hang(fmt.Sprintf("  %8s %4d%%  ", span(b.WaitSeconds), share(b.WaitSeconds, run.TotalSeconds)), b.Stage+" "+b.Title, t.plain)
+		if gap := gapOf(run, steps); gap > 0 && b.Source == timeline.Open {
+			step(gap, "before the next wait began", t.dim)
+		}
+		step(b.WaitSeconds, b.Stage+" "+b.Title, t.plain)
 	}
 	t.chart(run, t.verbose)
 }
