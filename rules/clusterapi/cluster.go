@@ -11,7 +11,6 @@ import (
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
-	"github.com/firstgate/firstgate/rules/internal/paste"
 	"github.com/firstgate/firstgate/rules/internal/shell"
 	"github.com/firstgate/firstgate/rules/terraform"
 )
@@ -122,16 +121,8 @@ func (k *cluster) settle(g *analyzer.Gate, f *analyzer.Fault, since time.Time, n
 	if f == nil {
 		g.Pass(since)
 	} else {
-		g.Unmet(k.weighed(f))
+		g.Unmet(firm(f))
 	}
-}
-
-// weighed gives a fault, which may be nil, the weight that it has in this bundle.
-func (k *cluster) weighed(f *analyzer.Fault) *analyzer.Fault {
-	if len(k.members) == 1 && f != nil && f.Rule() != "clusterapi/control-plane-unhealthy" {
-		paste.Undated(k.c, k.root, f)
-	}
-	return firm(f)
 }
 
 // after is settle for a gate that cannot start before the infrastructure, or another first step, is there.
@@ -199,7 +190,7 @@ func (k *cluster) available() {
 	if f == nil {
 		g.Pass(summary.Since)
 	} else {
-		g.Unmet(k.weighed(f))
+		g.Unmet(firm(f))
 	}
 }
 

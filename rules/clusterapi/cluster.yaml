@@ -76,7 +76,7 @@ rules:
     summary: Too many machines are unhealthy for {kind} {name} to replace any.
     explanation: Machines that fail together seldom fail for reasons of their own.
     advice: Find what they share, such as the network, the API server or an image. Raising maxUnhealthy would replace them all.
-    grace: 5m
+    grace: 1m
   - id: clusterapi/rolling-out
     summary: "{kind} {name} is rolling out."
     advice: Wait. If nothing moves, look at the newest Machine, and at any that is being deleted.
@@ -104,7 +104,7 @@ rules:
   - id: clusterapi/foreign-finalizer
     summary: A finalizer that is not Cluster API's holds {kind} {name}.
     advice: Check the controller that owns it. Remove the finalizer only if that controller is gone for good.
-    grace: 5m
+    grace: 1m
   - id: clusterapi/identity-refused
     summary: "{kind} {name} cannot use its cloud identity."
     explanation: Ready does not include this, so it may say nothing.

@@ -119,6 +119,9 @@ func (k *cluster) initialization(own *group, contract []string) {
 	}
 	f := k.planeFault(capi.Condition(k.object, "ControlPlaneAvailable", "ControlPlaneReady", "ControlPlaneInitialized"))
 	switch {
+	case f == nil && len(own.machines) == 0 && !k.root.Graph().Complete(kinds.Machine, k.namespace):
+		g.Unknown(k.lacks("any report on the control plane"))
+		return
 	case len(own.machines) > 0 && !k.c.Explains(f):
 		f = k.firstBoot(slices.MinFunc(own.machines, func(a, b Machine) int { return a.Created().Compare(b.Created()) }), reported)
 	case f == nil:
@@ -191,7 +194,8 @@ func (k *cluster) planeHealth(own *group, contract []string) {
 		g.Began(capi.LastChange(k.object))
 	}
 	if f == nil {
-		f = k.c.Fault("clusterapi/provider-waiting", k.root, "The control plane of "+k.root.String()+" is not available yet", k.root.Cite())
+		g.Unknown(k.lacks("any report on the control plane"))
+		return
 	}
 	g.Needs(own.needs()...)
 	k.settle(g, f, time.Time{}, append(contract, gateID("connection"), gateID("infrastructure"))...)

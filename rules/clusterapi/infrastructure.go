@@ -28,7 +28,7 @@ func (k *cluster) topology() {
 		if f = k.controllers.behind(k.c.Follow(f, k.classFault()), k.object); filled {
 			g.Began(reconciled.Since)
 		}
-		g.Unmet(k.weighed(f))
+		g.Unmet(f)
 	case !filled:
 		own := k.c.Fault("clusterapi/provider-waiting", k.object, "The topology of "+k.object.String()+" has not been expanded yet", reconciled.Cite())
 		own.Detail = reconciled.Message

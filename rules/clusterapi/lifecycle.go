@@ -175,9 +175,9 @@ func (k *cluster) nodeHealth(g *analyzer.Gate, m Machine) {
 	if Condition(m.Object, "HealthCheckSucceeded").False() && f.Severity == analyzer.Error {
 		f.Severity = analyzer.Lasting // the health check's own timeout has passed
 	}
-	// Every new Node is unready at first.
-	if f.Since.Sub(m.Created()) > 30*time.Minute {
-		f = k.weighed(f)
+	// Only a new Node is unready as a matter of course.
+	if f.Rule() == "clusterapi/node-unhealthy" && f.Since.Sub(m.Created()) > 30*time.Minute {
+		f.Grace = time.Minute
 	}
 	g.Unmet(f)
 }
@@ -233,7 +233,11 @@ func (k *cluster) strays() {
 			name = "bootstrap"
 		}
 		switch {
-		case referred[o], o != k.root && o.Deleted().IsZero() && len(capi.Conditions(o)) == 0 && terminal(k.c, o) == nil:
+		case referred[o]:
+		case o.Deleted().IsZero() && len(capi.Conditions(o)) == 0 && terminal(k.c, o) == nil && !capi.Provisioned(o):
+			if o == k.root {
+				k.gate(name, o, "machines", o.Name).Unknown(k.lacks("the Machine of " + o.String() + ", which reports nothing itself"))
+			}
 		case !o.Deleted().IsZero():
 			k.removal("machine-deleted", o, o.Kind.Name, o.Name)
 		default:

@@ -15,7 +15,7 @@ import (
 
 var (
 	// Reasons are an open set, and new-style conditions have no severity.
-	failedReason = regexp.MustCompile(`Fail|Error|Invalid|Denied|Unauthorized|Forbidden|Missing|NoSuitable|Terminated|Stopped|Exceeded|Unreachable|Corrupt`)
+	failedReason = regexp.MustCompile(`Fail|Error|Invalid|Denied|Unauthorized|Forbidden|Missing|NoSuitable|Terminated|Stopped|Exceeded|Unreachable|Corrupt|Unschedulable|^Err[A-Z]|BackOff`)
 	// The controllers give these while there is nothing to inspect or reach yet.
 	earlyReason = regexp.MustCompile(`InspectionFailed|ProbeFailed|^Wait|MissingNodeRef`)
 	// A control plane gives these for a while whenever a member comes or goes.

@@ -31,6 +31,6 @@ func (k *cluster) healthChecks() {
 		for _, name := range []string{"instance", "first-instance", "node-joined", "node-healthy", "machine-available"} {
 			g.Needs(gateID(name + ":*"))
 		}
-		g.Unmet(k.weighed(f))
+		g.Unmet(f)
 	}
 }

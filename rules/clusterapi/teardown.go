@@ -65,7 +65,7 @@ func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analy
 	if Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
 		g.Pass(time.Time{})
 	} else {
-		g.Unmet(k.weighed(k.held(o)))
+		g.Unmet(k.held(o))
 	}
 	return g
 }
@@ -82,8 +82,6 @@ func (k *cluster) machineRemoval(m Machine, scope ...string) {
 		g.HeldBy(k.pause(m.Infrastructure, m.Object))
 	case f.Rule() == "clusterapi/deleting":
 		f = k.held(f.Object).Under(m.Object, "deleting")
-	case refusedEviction.MatchString(f.Detail):
-		f = k.weighed(f)
 	}
 	g.Unmet(f)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
-	"github.com/firstgate/firstgate/rules/internal/paste"
 	"github.com/firstgate/firstgate/rules/internal/shell"
 )
 
@@ -19,8 +18,6 @@ type plain struct {
 	c     *analyzer.Context
 	g     *bundle.Graph
 	nodes []*bundle.Object
-	// pasted is set where the bundle is one Node or one workload.
-	pasted bool
 }
 
 func inspect(c *analyzer.Context) {
@@ -32,7 +29,7 @@ func inspect(c *analyzer.Context) {
 	if len(nodes)+len(owners) == 0 {
 		return
 	}
-	k := plain{c.NamedSubject("Kubernetes", "cluster", time.Time{}), c, g, nodes, len(nodes)+len(owners) == 1}
+	k := plain{c.NamedSubject("Kubernetes", "cluster", time.Time{}), c, g, nodes}
 	k.OwnLogs(g.Logs(bundle.AllNamespaces))
 	k.Reads(g, bundle.AllNamespaces, kinds.Node, kinds.Pod, kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job)
 	k.Check(k.judgeNodes, func() { k.judgeOwners(owners) }, k.services)
@@ -51,9 +48,7 @@ func (k plain) judgeNodes() {
 			g.Pass(node.Condition("Ready").Since)
 			continue
 		}
-		if g.Began(f.Since); k.pasted {
-			paste.Undated(k.c, node, f)
-		}
+		g.Began(f.Since)
 		// The network plugin runs on the host's network, in a DaemonSet.
 		if strings.Contains(f.Detail, "network") {
 			if plugin := Pods(k.c, slices.DeleteFunc(k.g.List(kinds.Pod, bundle.AllNamespaces), func(pod *bundle.Object) bool {
@@ -110,9 +105,6 @@ func (k plain) unmet(g *analyzer.Gate, o *owner, f *analyzer.Fault) {
 		}
 	}
 	since := o.troubledSince()
-	if k.pasted {
-		paste.Undated(k.c, o.object(), f)
-	}
 	if o.object().Kind == kinds.Job && f.Severity == analyzer.Wait || since.IsZero() && o.object().Get("status.readyReplicas").Int() > 0 {
 		g.Indefinite() // a Job may run for as long as it likes, and here nothing tells when the count dropped
 	}
