@@ -234,9 +234,9 @@ func (k *cluster) strays() {
 		}
 		switch {
 		case referred[o]:
-		case o.Deleted().IsZero() && len(capi.Conditions(o)) == 0 && terminal(k.c, o) == nil && !capi.Provisioned(o):
+		case o.Deleted().IsZero() && k.silent(o):
 			if o == k.root {
-				k.gate(name, o, "machines", o.Name).Unknown(k.lacks("the Machine of " + o.String() + ", which reports nothing itself"))
+				k.gate(name, o, "machines", o.Name).Unknown(k.lacks("the Machine of " + o.String() + ", which does not say whether it is ready"))
 			}
 		case !o.Deleted().IsZero():
 			k.removal("machine-deleted", o, o.Kind.Name, o.Name)
@@ -244,6 +244,11 @@ func (k *cluster) strays() {
 			k.stray(name, o)
 		}
 	}
+}
+
+// silent reports that a provider's object says neither that it is ready, nor why it is not.
+func (k *cluster) silent(o *bundle.Object) bool {
+	return !capi.Provisioned(o) && !Condition(o, "Ready").Exists() && terminal(k.c, o) == nil && worstCondition(k.c, o) == nil && kubernetes.Warning(k.c, o) == nil
 }
 
 func (k *cluster) stray(name string, o *bundle.Object) {
