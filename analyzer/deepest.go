@@ -3,6 +3,7 @@ package analyzer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/firstgate/firstgate/bundle"
 )
@@ -80,6 +81,7 @@ func (f *Fault) absorb(other *Fault, weight Severity) {
 
 func sharesLine(a, b []bundle.Citation) bool {
 	return len(b) > 0 && slices.ContainsFunc(a, func(c bundle.Citation) bool {
-		return c.Line == b[0].Line && c.File == b[0].File && c.Input == b[0].Input && (c.Line > 1 || c.Quote == b[0].Quote)
+		return c.Line == b[0].Line && c.File == b[0].File && c.Input == b[0].Input &&
+			(strings.Contains(c.Quote, b[0].Quote) || strings.Contains(b[0].Quote, c.Quote)) // a line may hold a whole object
 	})
 }

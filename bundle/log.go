@@ -70,11 +70,6 @@ func (l *Log) Origin() Citation {
 // TimeOf returns when a line of the log was written, or the zero time.
 func (l *Log) TimeOf(line string) time.Time { return logscan.TimeOf(line, l.graph.bundle.CapturedAt()) }
 
-// Beside reports whether the log came with an object: in the same run of a collector, or loose.
-func (l *Log) Beside(o *Object) bool {
-	return l.file.place.Layout == "" || o.file.place.Layout == "" || l.file.home() == o.home
-}
-
 // Tail returns the last lines.
 func (l *Log) Tail() []Line {
 	lines := make([]Line, len(l.result.Tail))

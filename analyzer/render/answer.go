@@ -153,9 +153,13 @@ func mergeGaps(gaps []analyzer.Gap) (merged []analyzer.Gap) {
 	return merged
 }
 
-// echoes reports whether a quote says what another does: an error that is passed on keeps most of its words.
-func echoes(quote, other string) bool {
-	words, known := strings.Fields(quote), strings.Fields(other)
+// echoes reports whether a further quote says what the first one or the trail does: an error that is passed on keeps most of its words.
+func echoes(quote string, f *analyzer.Finding) bool {
+	if key, value, _ := strings.Cut(quote, ": "); value != "" && !strings.Contains(key, " ") &&
+		slices.ContainsFunc(f.Trail, func(step analyzer.Step) bool { return strings.Contains(step.State, value) }) {
+		return true
+	}
+	words, known := strings.Fields(quote), strings.Fields(f.Evidence[0].Quote)
 	fresh := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(known, word) })
 	return len(fresh)*3 < len(words)
 }

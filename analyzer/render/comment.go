@@ -169,7 +169,7 @@ func (r *reportComment) finding(c *analyzer.Cluster, f *analyzer.Finding, isLead
 	}
 	shown := 0
 	for i, e := range f.Evidence {
-		if !r.every && i > 0 && echoes(e.Quote, f.Evidence[0].Quote) {
+		if !r.every && i > 0 && echoes(e.Quote, f) {
 			continue
 		}
 		if shown++; shown > r.evidence {

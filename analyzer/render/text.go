@@ -224,7 +224,7 @@ func (t text) trail(f *analyzer.Finding) string {
 
 func (t text) evidence(f *analyzer.Finding, indent string) {
 	for i, e := range f.Evidence {
-		if !t.verbose && (i >= shownEvidence || i > 0 && echoes(e.Quote, f.Evidence[0].Quote)) {
+		if !t.verbose && (i >= shownEvidence || i > 0 && echoes(e.Quote, f)) {
 			continue
 		}
 		t.hang(indent, `"`+t.clip(e.Quote, shortQuote)+`"`, t.plain)

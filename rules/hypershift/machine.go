@@ -76,11 +76,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 	k := p.k
 	gate := func(name string) *analyzer.Gate { return p.gate(name, m.Object, m.Name).About(m.Infrastructure) }
 
-	if f, since := m.Instance(k.c); f == nil {
-		gate("instance").Needs(gateID("machines-created")).Pass(since)
-	} else {
-		p.instance(gate("instance"), m, f)
-	}
+	p.instance(gate("instance"), m)
 
 	reached := p.read("ReachedIgnitionEndpoint")
 	switch g, boot := gate("ignition"), k.boot(m); {
@@ -119,8 +115,16 @@ func (p *pool) machine(m clusterapi.Machine) {
 	}
 }
 
-// instance settles the gate of a machine whose provider says that it is not running.
-func (p *pool) instance(g *analyzer.Gate, m clusterapi.Machine, f *analyzer.Fault) {
+func (p *pool) instance(g *analyzer.Gate, m clusterapi.Machine) {
+	f, since := m.Instance(p.k.c)
+	// For the timeline. Where the pool is short of machines, that does not explain this one's fault.
+	if wanted, _ := p.wanted(); f == nil || int64(len(p.machines)) >= wanted {
+		g.Needs(gateID("machines-created"))
+	}
+	if f == nil {
+		g.Pass(since)
+		return
+	}
 	if m.Joined() {
 		g.Began(clusterapi.Condition(m.Object, "InfrastructureReady").Since)
 	}
