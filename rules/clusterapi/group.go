@@ -171,6 +171,15 @@ func (p *group) judge() {
 		k.removal("workers-deleted", p.Object, p.scope)
 		return
 	}
+	// A count of 0 is left out, but a controller that had found none ready would have written one of the others.
+	reported := len(capi.Conditions(p.Object)) > 0 || p.wanted() == 0 ||
+		slices.ContainsFunc([]string{"readyReplicas", "availableReplicas", "unavailableReplicas", "phase", "observedGeneration", "failureMessage"}, func(name string) bool {
+			return p.Get("status." + name).Exists()
+		})
+	if !reported && k.pause(p.Object) == nil && k.controllers.down(p.Object) == nil {
+		k.gate("workers", p.Object, p.scope).Unknown(k.lacks("a status of " + p.String() + " that counts its ready machines"))
+		return
+	}
 	if p.Kind == kinds.MachinePool {
 		p.provision()
 	}
