@@ -26,14 +26,8 @@ func inProcess(t *testing.T, args ...string) string {
 	return out.String()
 }
 
-func TestCorpus(t *testing.T) {
-	if _, err := os.Stat("../../testdata"); err != nil {
-		t.Skip(err)
-	}
-	inProcess(t, "test", "../../testdata")
-}
-
-func TestSignatureExamples(t *testing.T) { inProcess(t, "rules", "test") }
+// TestCorpus also checks the examples of the built-in signatures, and fails if a built-in rule or gate has no case.
+func TestCorpus(t *testing.T) { inProcess(t, "test", "../../testdata", "--require-coverage") }
 
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	page, err := os.ReadFile("../../docs/rules.md")
