@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -8,13 +9,13 @@ import (
 )
 
 // commands returns the next look at a fault, on the live cluster.
-func commands(f *Fault) []string {
+func (s *Subject) commands(f *Fault) []string {
 	var lines []string
 	if log := f.Log; ofContainer(log) {
-		lines = append(lines, oc(log.Graph(), log.Namespace, append([]string{"logs"}, logWords(log)...)...))
+		lines = append(lines, s.live(log.Graph(), log.Namespace, append([]string{"logs"}, logWords(log)...)...))
 	}
 	if o := f.Object; o != nil {
-		lines = append(lines, oc(o.Graph(), o.Namespace, "describe", resourceWord(o.Kind), o.Name))
+		lines = append(lines, s.live(o.Graph(), o.Namespace, "describe", resourceWord(o.Kind), o.Name))
 	}
 	return lines
 }
@@ -55,11 +56,15 @@ func resourceWord(kind bundle.Kind) string {
 	return strings.ToLower(kind.Name)
 }
 
-func oc(g *bundle.Graph, namespace string, words ...string) string {
+// Client names the program in the subject's suggested commands, such as "kubectl". It is "oc" at first.
+func (s *Subject) Client(program string) { s.client = program }
+
+func (s *Subject) live(g *bundle.Graph, namespace string, words ...string) string {
+	line := cmp.Or(s.client, "oc")
 	if g.Root() == "guest" {
-		return shellLine(`oc --kubeconfig="$GUEST_KUBECONFIG"`, namespace, words)
+		line += ` --kubeconfig="$GUEST_KUBECONFIG"`
 	}
-	return shellLine("oc", namespace, words)
+	return shellLine(line, namespace, words)
 }
 
 func browse(command string, g *bundle.Graph, namespace string, words ...string) string {

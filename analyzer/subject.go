@@ -21,6 +21,7 @@ type Subject struct {
 	environment []Fact
 	milestones  []Milestone
 	lead        string
+	client      string
 	ownLogs     []*bundle.Log
 	sharedLogs  []*bundle.Log
 	doubt       Gap
