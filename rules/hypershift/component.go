@@ -66,7 +66,7 @@ func (k *cluster) unrolled(p component) *analyzer.Fault {
 		return k.fault(rollout)
 	case rollout.Reason == "WaitingForOperands":
 		return k.c.Follow(k.fault(rollout), k.operand(p, rollout.Message))
-	case rollout.False() && conflict.MatchString(rollout.Message):
+	case rollout.False() && onlyConflicts(rollout.Message):
 		own = k.c.ConditionFault("hypershift/component-waiting", p.record, rollout.Condition)
 	case rollout.False():
 		own = k.fault(rollout)
@@ -134,22 +134,26 @@ func followed(name string) []string {
 	return nil
 }
 
-// needOf names the gates that stand for a component.
-func needOf(name string) []string {
+// earlyGate names the gate before P5 that stands for a component, if one does.
+func earlyGate(name string) string {
 	switch {
 	case name == "etcd", strings.HasPrefix(name, "etcd-"):
-		return []string{gateID("etcd")}
+		return "etcd"
 	case name == featureGates:
-		return []string{gateID("featuregate")}
+		return "featuregate"
 	case name == apiServer:
-		return []string{gateID("kube-apiserver"), gateID("component:" + name)}
+		return apiServer
 	}
-	return []string{gateID("component:" + name)}
+	return ""
 }
 
+// needsOf names the gates that may stand for components.
 func needsOf(names ...string) (needs []string) {
 	for _, name := range names {
-		needs = append(needs, needOf(name)...)
+		if early := earlyGate(name); early != "" {
+			needs = append(needs, gateID(early))
+		}
+		needs = append(needs, gateID("component:"+name))
 	}
 	return needs
 }
@@ -165,7 +169,7 @@ func (k *cluster) settle(g *analyzer.Gate, p component, f *analyzer.Fault) {
 	for _, name := range p.dependencies() {
 		// A dependency that still serves holds up an update, and does not explain a fault of the pods that run.
 		if !k.c.Explains(f) || k.component(name).workload.Get("status.readyReplicas").Int() == 0 {
-			g.Needs(needOf(name)...)
+			g.Needs(needsOf(name)...)
 		}
 	}
 	if p.record == nil || p.record.Get("status.version").Exists() {

@@ -29,7 +29,7 @@ func (k *cluster) components() {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if strings.Contains(needOf(name)[0], ":") || (name == apiServer && !k.apiServerDown()) {
+		if earlyGate(name) == "" || (name == apiServer && !k.apiServerDown()) {
 			k.componentGate(k.component(name), recorded)
 		}
 	}

@@ -99,7 +99,7 @@ func (k *cluster) apiEndpoint() {
 			f = k.c.Follow(f, k.externalDNS())
 		}
 		if routed {
-			g.Needs(needOf("router")...)
+			g.Needs(needsOf("router")...)
 		}
 		k.since(g, r.Since).Unmet(k.c.Follow(f, k.worst(k.unadmittedRoute(), k.loadBalancer(r.Message))))
 	default:

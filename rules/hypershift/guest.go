@@ -44,50 +44,54 @@ func (k *cluster) guestOperators() {
 	if len(operators) == 0 {
 		k.Gate(gateID("guest-collected"), k.root).Needs(needsWorkers...).Unknown(k.lacksGuest())
 	}
-	hasWorker := slices.ContainsFunc(k.guest.List(kinds.Node, ""), func(node *bundle.Object) bool { return node.Condition("Ready").True() })
 	for _, operator := range operators {
 		g := k.guestGate("guest-operator", operator, operator.Name)
-		converged, since := openshift.Converged(operator)
-		if converged {
+		switch converged, since := openshift.Converged(operator); {
+		case converged:
 			for _, node := range k.ready {
 				if node.since.Before(since) {
 					g.Needs(node.gate) // for the timeline
 				}
 			}
 			g.Pass(since)
-			continue
+		case len(operator.Conditions()) == 0 && completed(k.version().Get("history.0")):
+			g.Skip("It has never reported, and the release completed without it.")
+		case k.installed():
+			k.unconverged(g.Began(since), operator)
+		default:
+			k.unconverged(g, operator)
 		}
-		var hosted []*bundle.Object
-		var needs []string
-		if name := hostedOperators[operator.Name]; name != "" {
-			hosted, needs = kubernetes.PodsOf(k.g, k.home, name), needOf(name)
-		}
-		for _, name := range openshift.Upstream(operator) {
-			needs = append(needs, gateID("guest-operator:"+name))
-		}
-		f := openshift.Operator(k.c, operator, hosted)
-		if k.noWorkersWanted() {
-			idle := k.c.Fault("hypershift/no-workers", operator, "", f.Evidence...)
-			idle.State = "has no worker to run on"
-			g.Unmet(idle, f)
-			continue
-		}
-		k.unlessExplained(g, f, slices.Concat(needsWorkers, needs, []string{gateID("connectivity")})...)
-		if !hasWorker || f.Rule() == "kubernetes/unschedulable" || strings.HasPrefix(f.Rule(), "kubernetes/node-") {
-			g.Needs(needsWorkers...)
-		}
-		if f.Rule() == "kubernetes/config-missing" {
-			g.Needs(needs...) // its serving certificate comes from service-ca
-		}
-		// What an operator said for want of workers takes minutes to clear. What it says once it has them is news.
-		if f.Rule() == "openshift/operator-degraded" && slices.ContainsFunc(k.ready, func(node readyNode) bool { return !node.since.After(f.Since) }) {
-			f.Grace = 45 * time.Second
-		}
-		if k.installed() {
-			g.Began(since)
-		}
-		g.Unmet(f)
 	}
+}
+
+// unconverged gives a guest operator's gate its fault, and the needs that may explain that.
+func (k *cluster) unconverged(g *analyzer.Gate, operator *bundle.Object) {
+	var hosted []*bundle.Object
+	var upstream []string
+	if name := hostedOperators[operator.Name]; name != "" {
+		hosted, upstream = kubernetes.PodsOf(k.g, k.home, name), needsOf(name)
+	}
+	for _, name := range openshift.Upstream(operator) {
+		upstream = append(upstream, gateID("guest-operator:"+name))
+	}
+	f := openshift.Operator(k.c, operator, hosted)
+	if k.noWorkersWanted() {
+		idle := k.c.Fault("hypershift/no-workers", operator, "", f.Evidence...)
+		idle.State = "has no worker to run on"
+		g.Unmet(idle, f)
+		return
+	}
+	k.unlessExplained(g, f, slices.Concat(needsWorkers, upstream, []string{gateID("connectivity")})...)
+	switch rule := f.Rule(); {
+	case len(k.ready) == 0, rule == "kubernetes/unschedulable", strings.HasPrefix(rule, "kubernetes/node-"):
+		g.Needs(needsWorkers...)
+	case rule == "kubernetes/config-missing":
+		g.Needs(upstream...) // its serving certificate comes from service-ca
+	case rule == "openshift/operator-degraded" && slices.ContainsFunc(k.ready, func(node readyNode) bool { return !node.since.After(f.Since) }):
+		// What an operator said for want of workers takes minutes to clear. What it says once it has them is news.
+		f.Grace = 45 * time.Second
+	}
+	g.Unmet(f)
 }
 
 // mirrored reads the guest's ClusterVersion through the copies of its conditions.

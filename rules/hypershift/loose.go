@@ -1,10 +1,6 @@
 package hypershift
 
-import (
-	"strings"
-
-	"github.com/firstgate/firstgate/rules/internal/kinds"
-)
+import "github.com/firstgate/firstgate/rules/internal/kinds"
 
 // loose judges a part of a cluster whose HostedCluster and control plane are not in the bundle.
 // The first component or private endpoint of a namespace stands for all in it.
@@ -15,10 +11,10 @@ func (k *cluster) loose() {
 	case componentKind:
 		for _, record := range k.list(componentKind) {
 			p := k.component(record.Name)
-			if own := needOf(p.name)[0]; strings.Contains(own, ":") {
+			if early := earlyGate(p.name); early == "" {
 				k.componentGate(p, true)
 			} else {
-				k.settle(k.gate(strings.TrimPrefix(own, gateID("")), record), p, k.unrolled(p))
+				k.settle(k.gate(early, record), p, k.unrolled(p))
 			}
 		}
 	default:

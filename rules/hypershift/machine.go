@@ -95,7 +95,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 	if g := gate("node-joined"); m.Joined() {
 		g.Pass(m.Node.Created())
 	} else {
-		g.Needs(needsOf(strings.ToLower(k.platform()) + "-cloud-controller-manager")...).Unmet(k.c.Follow(m.Unjoined(k.c), k.boot(m)))
+		g.Needs(needsOf(strings.ToLower(k.platform())+"-cloud-controller-manager")...).Unmet(k.c.Follow(m.Unjoined(k.c), k.boot(m)), p.replacing())
 	}
 
 	switch f, since, known := m.Health(k.c); {
@@ -110,7 +110,7 @@ func (p *pool) machine(m clusterapi.Machine) {
 		}
 		g := gate("node-ready").Began(f.Since)
 		f = k.c.Follow(f, k.network(m, f))
-		k.unlessExplained(g, f, append(needOf("cluster-network-operator"), gateID("kube-apiserver"))...)
+		k.unlessExplained(g, f, append(needsOf("cluster-network-operator"), gateID("kube-apiserver"))...)
 		g.Unmet(f)
 	}
 }
@@ -144,6 +144,22 @@ func (k *cluster) turnedAway(m clusterapi.Machine) *analyzer.Fault {
 			f := k.c.Fault("hypershift/ignition-token-unknown", m.Object, "", e.Message.Cite())
 			f.Detail, f.Since, f.Last, f.Count = e.Message.String(), e.First, e.Last, e.Count
 			return f
+		}
+	}
+	return nil
+}
+
+// replacing finds that a health check replaces machines that never join. Each new one would otherwise start its patience anew.
+func (p *pool) replacing() *analyzer.Fault {
+	if p.established() || slices.ContainsFunc(p.machines, clusterapi.Machine.Joined) {
+		return nil
+	}
+	for _, o := range p.k.g.List(kinds.Event, p.k.home) {
+		if !strings.HasPrefix(o.Name, p.Name+"-") || !p.k.current(o) {
+			continue
+		}
+		if e := o.AsEvent(); e.Reason == "MachineMarkedUnhealthy" {
+			return p.k.c.Fault("hypershift/machines-replaced", p.Object, "", e.Message.Cite())
 		}
 	}
 	return nil

@@ -2,12 +2,14 @@ package hypershift
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/internal/retry"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
 
@@ -18,14 +20,18 @@ const (
 	capiProvider         = "capi-provider"
 )
 
-// conflict is the error of two writers, which the next round mends.
-var conflict = regexp.MustCompile(`the object has been modified|the cache is not started`)
+var nextError = regexp.MustCompile(`, (failed|error|unable|cannot) `)
+
+// onlyConflicts reports whether each of a list of errors is that of two writers, which the next round mends.
+func onlyConflicts(message string) bool {
+	return !slices.ContainsFunc(nextError.Split(message, -1), func(one string) bool { return !retry.Conflict(one) })
+}
 
 // management is P1: what the HyperShift operator creates in the management cluster.
 func (k *cluster) management() {
 	if k.hc != nil {
 		k.optional("credentials", read(k.hc, "PlatformCredentialsFound"), nil)
-		if r := read(k.hc, "ReconciliationSucceeded"); conflict.MatchString(r.Message) {
+		if r := read(k.hc, "ReconciliationSucceeded"); onlyConflicts(r.Message) {
 			k.gate("reconciled", k.hc).Pass(time.Time{})
 		} else {
 			k.optional("reconciled", r, nil)

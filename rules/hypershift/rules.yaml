@@ -210,6 +210,12 @@ rules:
     summary: No machine of NodePool {name} has reached the ignition server.
     advice: Read an instance's console, and check its way to the ignition endpoint, by DNS, routes, security groups and proxy.
     severity: wait
+  - id: hypershift/machines-replaced
+    summary: No machine of NodePool {name} has ever joined, and its health check keeps replacing them.
+    explanation: The present machines are young, but those before them ran out of time.
+    advice: Turn spec.management.autoRepair off so that a machine stays, and read its console and the kubelet's journal.
+    severity: lasting
+    symptom: true
   - id: hypershift/own-network-plugin
     summary: Node {name} waits for a network plugin, and the network type Other installs none.
     advice: Install your network plugin in the guest cluster.

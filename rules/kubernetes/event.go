@@ -1,15 +1,12 @@
 package kubernetes
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/retry"
 )
-
-// conflict is the error of two writers, which every controller meets and retries.
-var conflict = regexp.MustCompile(`the object has been modified|the cache is not started`)
 
 // newest returns the latest event with one of the reasons, with the repeats of its reason folded in.
 func newest(events []bundle.Event, reasons ...string) (latest bundle.Event, found bool) {
@@ -37,7 +34,7 @@ func eventFault(c *analyzer.Context, rule string, o *bundle.Object, summary stri
 
 // Warning returns the latest warning event about an object, if it was still coming at capture time.
 func Warning(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
-	warnings := slices.DeleteFunc(o.Events(), func(e bundle.Event) bool { return !e.Warning || conflict.MatchString(e.Message.String()) })
+	warnings := slices.DeleteFunc(o.Events(), func(e bundle.Event) bool { return !e.Warning || retry.Conflict(e.Message.String()) })
 	if len(warnings) == 0 {
 		return nil
 	}
