@@ -40,20 +40,33 @@ func eventOf(o *Object) Event {
 	return e
 }
 
-func involved(event *Object) gjson.Result {
-	if about := gjson.Get(event.doc.Outline, "involvedObject"); about.Exists() {
-		return about
-	}
-	return gjson.Get(event.doc.Outline, "regarding")
+func referenceOf(value gjson.Result) (r reference) {
+	value.ForEach(func(key, field gjson.Result) bool {
+		switch key.Str {
+		case "kind":
+			r.Kind = field.Str
+		case "namespace":
+			r.Namespace = scalar(field)
+		case "name":
+			r.Name = scalar(field)
+		case "uid":
+			r.uid = field.Str
+		case "resourceVersion":
+			r.ResourceVersion = scalar(field)
+		}
+		return true
+	})
+	return r
 }
 
 // indexEvents leaves the group out of its keys, since not every writer gives the apiVersion.
 func (g *Graph) indexEvents() map[key][]*Object {
 	index := map[key][]*Object{}
 	for _, event := range g.lists[key{kind: eventKind, namespace: AllNamespaces}] {
-		about := involved(event)
-		id := key{Kind{Name: about.Get("kind").Str}, about.Get("namespace").Str, about.Get("name").Str}
-		index[id] = append(index[id], event)
+		if about := event.about; about != nil {
+			id := key{Kind{Name: about.Kind}, about.Namespace, about.Name}
+			index[id] = append(index[id], event)
+		}
 	}
 	return index
 }
@@ -75,7 +88,7 @@ func (g *Graph) eventsAbout(id key, uid string) []Event {
 	var events []Event
 	for _, event := range g.events()[id] {
 		// The kubelet gives a node's name as its UID.
-		if about := involved(event).Get("uid").Str; sameUID(about, uid) || about == id.name {
+		if about := event.about.uid; sameUID(about, uid) || about == id.name {
 			events = append(events, eventOf(event))
 		}
 	}
@@ -102,6 +115,7 @@ type reference struct {
 	Namespace       string `json:"namespace"`
 	Name            string `json:"name"`
 	ResourceVersion string `json:"resourceVersion,omitempty"`
+	uid             string
 }
 
 func eventRecords(text string) (file decode.File) {

@@ -3,6 +3,7 @@ package bundle
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -104,7 +105,8 @@ func (l *loader) adopt(f *file, split decode.File) {
 	var kind Kind
 	var keep, known bool
 	for i, doc := range split.Docs {
-		id := f.identify(doc)
+		head := headerOf(doc)
+		id := key{f.kindOf(head, doc.List), head.namespace, head.name}
 		if id.kind.Name == "" || id.name == "" {
 			f.nameless(doc, id)
 			continue
@@ -120,7 +122,7 @@ func (l *loader) adopt(f *file, split decode.File) {
 		}
 		f.note(id, doc)
 		if keep {
-			f.objects = append(f.objects, f.object(id, doc))
+			f.objects = append(f.objects, f.object(id, head, doc))
 		} else {
 			f.skipped = append(f.skipped, id)
 		}
@@ -134,30 +136,53 @@ func (l *loader) adopt(f *file, split decode.File) {
 	}
 }
 
-func (f *file) object(id key, doc *decode.Doc) *Object {
-	metadata := gjson.Get(doc.Outline, "metadata")
+func (f *file) object(id key, head header, doc *decode.Doc) *Object {
 	if id.kind == secretKind {
 		doc = doc.WithoutValues()
 	}
 	return &Object{
-		Kind: id.kind, Namespace: id.namespace, Name: id.name, UID: strings.Clone(metadata.Get("uid").Str),
-		doc: doc, file: f, home: f.home(), version: metadata.Get("resourceVersion").Uint(),
+		Kind: id.kind, Namespace: id.namespace, Name: id.name, UID: strings.Clone(head.uid),
+		doc: doc, file: f, home: f.home(), version: head.version, about: head.about,
 	}
 }
 
-// identify falls back from the object to its list to its path, since typed clients leave the kind out.
-func (f *file) identify(doc *decode.Doc) key {
-	outline := gjson.Parse(doc.Outline)
-	metadata := outline.Get("metadata")
-	id := key{namespace: scalar(metadata.Get("namespace")), name: scalar(metadata.Get("name"))}
-	if kind := outline.Get("kind").Str; kind != "" {
-		id.kind = kindFrom(outline.Get("apiVersion").Str, kind)
-	} else if kind := strings.TrimSuffix(doc.List.Kind, "List"); kind != "" {
-		id.kind = kindFrom(doc.List.APIVersion, kind)
-	} else {
-		id.kind.Group, id.kind.Name = layout.KindOf(f.place.Resource)
+// header is what places an object, read in one pass over its outline.
+type header struct {
+	apiVersion, kind, namespace, name, uid string
+	version                                uint64
+	// about is set for an event.
+	about *reference
+}
+
+func headerOf(doc *decode.Doc) (h header) {
+	gjson.Parse(doc.Outline).ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "apiVersion":
+			h.apiVersion = value.Str
+		case "kind":
+			h.kind = value.Str
+		case "metadata":
+			r := referenceOf(value)
+			h.namespace, h.name, h.uid = r.Namespace, r.Name, r.uid
+			h.version, _ = strconv.ParseUint(r.ResourceVersion, 10, 64) // one that is no number loses to any that is
+		case "involvedObject", "regarding":
+			h.about = new(referenceOf(value))
+		}
+		return true
+	})
+	return h
+}
+
+// kindOf falls back from the object to its list to its path, since typed clients leave the kind out.
+func (f *file) kindOf(head header, list decode.Type) Kind {
+	if head.kind != "" {
+		return kindFrom(head.apiVersion, head.kind)
 	}
-	return id
+	if kind := strings.TrimSuffix(list.Kind, "List"); kind != "" {
+		return kindFrom(list.APIVersion, kind)
+	}
+	group, kind := layout.KindOf(f.place.Resource)
+	return Kind{group, kind}
 }
 
 // nameless reports a document that may be what is left of an object. A kubeconfig or a collector's own record is none.

@@ -11,7 +11,7 @@ var ballast []byte //nolint:unused // it only has to be reachable
 // The heap is mostly text, which costs the collector little, so a large one is collected more often than by default.
 func init() {
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 64<<20)
+		ballast = make([]byte, 96<<20)
 		debug.SetGCPercent(50)
 	}
 }

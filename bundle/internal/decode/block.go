@@ -77,8 +77,12 @@ func cutLine(s string) (line, rest string) {
 	return s, ""
 }
 
+// indentOf counts by fours first, since a third of printed YAML is indentation.
 func indentOf(line string) int {
 	n := 0
+	for n+4 <= len(line) && line[n:n+4] == "    " {
+		n += 4
+	}
 	for n < len(line) && line[n] == ' ' {
 		n++
 	}

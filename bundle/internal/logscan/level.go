@@ -2,6 +2,7 @@ package logscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 )
 
@@ -34,7 +35,7 @@ func LevelOf(line []byte) Level {
 		return Info
 	}
 	level, head := Info, line[:min(len(line), levelHead)]
-	for at := 0; at+5 <= len(head); at++ {
+	for at := firstCandidate(head); at+5 <= len(head); at++ {
 		if !startsLevel[head[at]] {
 			continue
 		}
@@ -55,6 +56,22 @@ func LevelOf(line []byte) Level {
 		}
 	}
 	return level
+}
+
+// firstCandidate passes over the text in which no "err", "fat" or "pan" starts, six places at a time.
+func firstCandidate(head []byte) (at int) {
+	const each = 0x0101010101010101
+	for ; at+8 <= len(head); at += 6 {
+		word := binary.LittleEndian.Uint64(head[at:]) | 0x20*each
+		holds := func(a, b, c uint64) uint64 {
+			differs := (word ^ a*each) | (word>>8 ^ b*each) | (word>>16 ^ c*each)
+			return (differs - each) &^ differs & (0x80 * each) // a bit for each byte that is zero
+		}
+		if holds('e', 'r', 'r')|holds('f', 'a', 't')|holds('p', 'a', 'n') != 0 {
+			break
+		}
+	}
+	return at
 }
 
 var startsLevel = [256]bool{'e': true, 'E': true, 'f': true, 'F': true, 'p': true, 'P': true}

@@ -138,6 +138,16 @@ func TestLinesAreTakenApart(t *testing.T) {
 	}
 }
 
+func TestALevelIsFoundAtAnyPlace(t *testing.T) {
+	for word, want := range map[string]Level{"[ERROR]": Error, "level=fatal": Fatal, "\tpanic\t": Fatal, "errors": Info} {
+		for before := range 80 {
+			if got := LevelOf([]byte(strings.Repeat("x", before) + " " + word + " and more")); got != want {
+				t.Errorf("%q after %d bytes: %d", word, before, got)
+			}
+		}
+	}
+}
+
 func FuzzRecord(f *testing.F) {
 	for _, c := range records {
 		f.Add(c.line)

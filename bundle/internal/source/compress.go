@@ -68,7 +68,8 @@ func (w *Walker) decompress(ctx context.Context, c *codec, body io.Reader, at pl
 	}
 	at.size, at.onDisk = 0, false
 	if isTar(head) {
-		return w.stream(ctx, inner, nil, at) // tar entries declare their sizes
+		// Tar entries declare their sizes, and their content goes past this small buffer without a copy.
+		return w.buffered(ctx, inner, nil, at)
 	}
 	return w.stream(ctx, metered{inner, w.reserve}, nil, at)
 }

@@ -199,6 +199,10 @@ func (w *Walker) stream(ctx context.Context, r io.Reader, seekable io.ReaderAt, 
 	body, _ := buffers.Get().(*bufio.Reader)
 	defer buffers.Put(body)
 	body.Reset(&sticky{ctx: ctx, r: r})
+	return w.buffered(ctx, body, seekable, at)
+}
+
+func (w *Walker) buffered(ctx context.Context, body *bufio.Reader, seekable io.ReaderAt, at place) error {
 	head, failed := body.Peek(2 * tarBlock) // a read error shows again, to whoever reads on
 
 	codec, archive := codecOf(head), archiveOf(head)
