@@ -140,9 +140,24 @@ func (k *cluster) after(g *analyzer.Gate, f *analyzer.Fault, since time.Time, st
 func (k *cluster) descend(own *analyzer.Fault, parent, o *bundle.Object) *analyzer.Fault {
 	mirrored := own.Object == parent
 	own.Symptom = own.Symptom || mirrored
-	f := k.controllers.behind(firm(k.c.Follow(own, provider(k.c, o))), o)
+	f := k.controllers.behind(firm(k.c.Follow(own, cmp.Or(provider(k.c, o), k.reticent(own, o)))), o)
 	if !mirrored {
 		f.Under(parent, "")
+	}
+	return f
+}
+
+// reticent is the wait for a provider's object that gives no reason, and about which its parent has no error either.
+func (k *cluster) reticent(own *analyzer.Fault, o *bundle.Object) *analyzer.Fault {
+	if own.Severity > analyzer.Wait || capi.Provisioned(o) || capi.Initialized(o) || capi.Condition(o, "Ready", "Available").True() {
+		return nil
+	}
+	if f := unreconciled(k.c, o); f != nil {
+		return f
+	}
+	f := k.c.Fault("clusterapi/provider-waiting", o, o.String()+" is not ready, and its status does not say why", o.Get("status.ready").Or(o.Get("metadata.name")).Cite())
+	if f.State = "not ready"; !vague(own) {
+		f.Summary, f.Detail = "", own.Detail
 	}
 	return f
 }

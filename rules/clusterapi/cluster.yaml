@@ -13,6 +13,11 @@ rules:
     explanation: Objects that are applied together can show this for a moment.
     advice: Create it, or correct the reference.
     grace: 2m
+  - id: clusterapi/unreconciled
+    summary: "{kind} {name} has no status, so its provider has not reconciled it."
+    explanation: A controller writes a status within seconds of taking an object on.
+    advice: Check that the provider is installed and running, and that its --namespace and --watch-filter take in this object. Then read its log.
+    severity: wait
   - id: clusterapi/managed-externally
     summary: "{kind} {name} is managed by something other than its provider, which has not marked it ready."
     explanation: The annotation cluster.x-k8s.io/managed-by makes the provider ignore it.

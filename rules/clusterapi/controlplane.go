@@ -30,6 +30,22 @@ func (k *cluster) joined() bool {
 	return slices.ContainsFunc(k.machines, func(m Machine) bool { return m.Get("status.nodeRef.name").Exists() })
 }
 
+// starved reports that the cluster has workers, and that none of them has got its bootstrap data.
+func (k *cluster) starved() bool {
+	workers := k.in(asPool)
+	for _, m := range k.machines {
+		if !k.inPlane(m) {
+			workers = append(workers, m.Object)
+		}
+	}
+	return len(workers) > 0 && !slices.ContainsFunc(workers, func(o *bundle.Object) bool {
+		return o.Get(specOf(o)+"bootstrap.dataSecretName").String() != "" || o.Get("status.nodeRef").Or(o.Get("status.nodeRefs")).Exists()
+	})
+}
+
+// handover are the checks by which the Cluster learns that its control plane is initialized. Its machines go by the Cluster.
+var handover = []string{"controlplane/contract:C4", "controlplane/contract:C5", "controlplane/contract:copy"}
+
 // hosted control planes say that they are initialized before there is any API server.
 func (k *cluster) hosted() bool {
 	return k.object.Get("spec.controlPlaneRef.kind").String() == kinds.HostedControlPlane.Name
@@ -53,7 +69,7 @@ func (k *cluster) controlPlane() {
 	named := k.plane != nil || k.object.Get("spec.controlPlaneRef").Exists()
 	var contract []string
 	if named {
-		parties := controlplane.Parties{Cluster: k.object, Plane: k.plane, Joined: k.joined(), Pause: k.pause(k.plane), Stalled: k.controllers.down(k.object)}
+		parties := controlplane.Parties{Cluster: k.object, Plane: k.plane, Joined: k.joined(), Starved: k.starved(), Pause: k.pause(k.plane), Stalled: k.controllers.down(k.object)}
 		for _, m := range own.machines {
 			if k.planeOwns(m) {
 				parties.Machines = append(parties.Machines, m.Object)
@@ -91,6 +107,7 @@ func (k *cluster) planeFault(mirror bundle.Condition) *analyzer.Fault {
 		if own != nil && own.Rule() == "clusterapi/provider-waiting" {
 			own.Summary = "The control plane of " + k.object.String() + " is not ready yet"
 		}
+		k.misnamed(own, k.object, "spec.controlPlaneRef")
 		return k.controllers.behindAbsent(own, k.object, "spec.controlPlaneRef")
 	}
 	if k.hosted() {

@@ -8,7 +8,7 @@ stages:
   - {id: control-plane, title: first machine and initialization}
   - {id: machine, title: bootstrap data and instances}
   - {id: node, title: Nodes}
-  - {id: workers, title: availability}
+  - {id: availability, title: control plane and workers}
   - {id: rollout, title: rollouts and the cluster as a whole}
   - {id: deletion}
 
@@ -95,25 +95,25 @@ gates:
     patience: 15m
 
   - id: clusterapi/control-plane
-    stage: workers
+    stage: availability
     title: the control plane's availability
     passes: The control plane is available now, with all its replicas ready, and etcd and its components healthy.
     needs: [clusterapi/initialized]
     patience: 30m
     milestone: Control plane available
   - id: clusterapi/workers
-    stage: workers
+    stage: availability
     title: the workers of {name}
     passes: The MachineDeployment or MachineSet has its replicas ready, or the MachinePool a Node for each.
     patience: 30m
     milestone: Workers of {name} available
   - id: clusterapi/remediation
-    stage: workers
+    stage: availability
     title: the health check {name}
     passes: The MachineHealthCheck is allowed to remediate.
     patience: 15m
   - id: clusterapi/object
-    stage: workers
+    stage: availability
     title: the conditions of {name}
     passes: A template, class, identity or plan that came alone has no unmet condition.
     patience: 15m

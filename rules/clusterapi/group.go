@@ -106,6 +106,10 @@ func (p *group) shortfall() *analyzer.Fault {
 	state := fmt.Sprintf("%d of %d machines ready", p.ready(), p.wanted())
 	f := p.k.c.Fault("clusterapi/machines-short", p.Object, p.String()+" has "+state, p.Get("status.readyReplicas").Or(p.Get("spec.replicas")).Cite())
 	f.State = state
+	if nodes := len(p.Get("status.nodeRefs").Items()); p.Kind == kinds.MachinePool && int64(nodes) < p.Get("status.readyReplicas").Int() {
+		f.Summary = fmt.Sprintf("%s has a Node in status.nodeRefs for %d of its %d machines", p, nodes, p.wanted())
+		f.State, f.Evidence = fmt.Sprintf("%d of %d Nodes", nodes, p.wanted()), []bundle.Citation{p.Get("spec.replicas").Or(p.Get("status.replicas")).Cite()}
+	}
 	return f
 }
 

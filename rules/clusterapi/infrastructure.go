@@ -95,10 +95,23 @@ func (k *cluster) follow(r reference) *analyzer.Fault {
 		if own.Summary == "" && r.mirror.Exists() {
 			own.Summary = "The " + cmp.Or(holder.Get(r.path+".kind").String(), "infrastructure") + " of " + holder.String() + " is not ready"
 		}
+		k.misnamed(own, holder, r.path)
 		k.Missing(k.lacks("the " + cmp.Or(holder.Get(r.path+".kind").String(), "provider's object")))
 		return k.controllers.behindAbsent(firm(own), holder, r.path)
 	}
 	return k.descend(own, r.parent, r.target)
+}
+
+// misnamed words a wait, which may be nil, for an object that is not in the bundle while one of its kind lies there with no owner.
+func (k *cluster) misnamed(f *analyzer.Fault, holder *bundle.Object, path string) {
+	if f == nil || f.Severity > analyzer.Wait || holder != k.object {
+		return
+	}
+	kind, _, name := holder.Get(path).Target()
+	if i := slices.IndexFunc(k.members, func(o *bundle.Object) bool { return o.Kind == kind && !o.Get("metadata.ownerReferences.0").Exists() }); i >= 0 {
+		f.Summary = fmt.Sprintf("%s of %s names %s %s, which is not in the bundle, while %s has no owner", path, holder, kind.Name, name, k.members[i])
+		f.Detail, f.Evidence = "", append([]bundle.Citation{holder.Get(path + ".name").Cite(), k.members[i].Cite()}, f.Evidence...)
+	}
 }
 
 func (k *cluster) dangling(o *bundle.Object, path string, mirror bundle.Condition) *analyzer.Fault {

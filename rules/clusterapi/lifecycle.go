@@ -41,7 +41,7 @@ func (k *cluster) machine(m Machine, within string) {
 	if m.Joined() {
 		g.Pass(m.Node.Created())
 	} else {
-		k.settle(g, k.unjoined(m), time.Time{}, gateID("initialized"), gateID("connection"), "controlplane/contract:C17")
+		k.settle(g, k.unjoined(m), time.Time{}, append([]string{gateID("initialized"), gateID("connection"), "controlplane/contract:C17"}, handover...)...)
 	}
 	k.nodeHealth(k.gate("node-healthy", m.Object, scope...), m)
 	k.machineHealth(k.gate("machine-available", m.Object, scope...), m)
@@ -65,7 +65,11 @@ func (k *cluster) bootstrap(g *analyzer.Gate, o *bundle.Object, late bool, steps
 	case !o.Get(r.path).Exists() && !unmet(r.mirror):
 		g.Skip("It names no bootstrap config.")
 	default:
-		k.after(g, k.follow(r), since, steps...)
+		f := k.follow(r)
+		if !k.c.Explains(f) {
+			g.Needs(handover...)
+		}
+		k.after(g, f, since, steps...)
 	}
 }
 

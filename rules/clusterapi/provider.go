@@ -91,6 +91,16 @@ func terminal(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	return f
 }
 
+// unreconciled reports an object to which no controller has written any status.
+func unreconciled(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	if len(o.Get("status").Keys()) > 0 || capi.Manifest(o) {
+		return nil
+	}
+	f := c.Fault("clusterapi/unreconciled", o, "", o.Cite())
+	f.State = "no status"
+	return f
+}
+
 // provider returns the best of what a provider's object says about itself.
 func provider(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	switch {
@@ -100,7 +110,7 @@ func provider(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 		return terraform.Deletion(c, o)
 	case terraform.Runs(o):
 		// It has gates of its own.
-		return c.Fault("clusterapi/provider-waiting", o, "", o.Condition("Ready").Cite())
+		return cmp.Or(unreconciled(c, o), terraform.Mismatch(c, o), c.Fault("clusterapi/provider-waiting", o, "", o.Condition("Ready").Cite()))
 	}
 	best := cmp.Or(terminal(c, o), worstCondition(c, o))
 	warning := kubernetes.Warning(c, o)

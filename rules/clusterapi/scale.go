@@ -3,6 +3,7 @@ package clusterapi
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
@@ -30,7 +31,10 @@ func Scaling(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	return nil
 }
 
-// Paused returns the pause that holds an object: its own annotation, or its Cluster's spec.
+// resumeLag is how long the condition Paused may outlive its pause.
+const resumeLag = 2 * time.Minute
+
+// Paused returns the pause that holds an object: its own annotation, its Cluster's spec, or else what its controller says.
 func Paused(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	// clusterctl pauses a cluster for as long as it takes to write it out.
 	if o == nil || o.Layout() == "clusterctl-move" {
@@ -45,7 +49,7 @@ func Paused(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	}
 	if cluster := o.Graph().Get(kinds.Cluster, o.Namespace, name); cluster.Get("spec.paused").Bool() {
 		return c.Fault("clusterapi/paused", cluster, "", cluster.Get("spec.paused").Cite())
-	} else if paused := Condition(o, "Paused"); cluster == nil && paused.True() {
+	} else if paused := Condition(o, "Paused"); paused.True() && (cluster == nil || c.Now().Sub(paused.Since) > resumeLag && !capi.Stale(cluster) && c.Now().Sub(cluster.Edited()) > resumeLag) {
 		return c.ConditionFault("clusterapi/paused", o, paused)
 	}
 	return nil

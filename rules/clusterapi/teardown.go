@@ -65,7 +65,7 @@ func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analy
 	if Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
 		g.Pass(time.Time{})
 	} else {
-		g.Unmet(k.held(o))
+		g.Unmet(cmp.Or(k.pause(o), k.held(o)))
 	}
 	return g
 }
@@ -76,10 +76,12 @@ func (k *cluster) machineRemoval(m Machine, scope ...string) {
 		return
 	}
 	g, f := k.gate("machine-deleted", m.Object, scope...).About(m.Infrastructure).Began(m.Deleted()), m.Deletion(k.c)
+	// A pause freezes the status at whichever step it had reached.
 	switch {
 	case !m.Infrastructure.Deleted().IsZero():
-		f = k.held(m.Infrastructure).Under(m.Object, "deleting")
-		g.HeldBy(k.pause(m.Infrastructure, m.Object))
+		f = cmp.Or(k.pause(m.Infrastructure), k.held(m.Infrastructure)).Under(m.Object, "deleting")
+	case k.pause(m.Object) != nil:
+		f = k.pause(m.Object)
 	case f.Rule() == "clusterapi/deleting":
 		f = k.held(f.Object).Under(m.Object, "deleting")
 	}

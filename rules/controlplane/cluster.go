@@ -52,8 +52,12 @@ func (k *contract) saysInitialized() bool {
 	return slices.ContainsFunc(k.initializedPaths(), func(path string) bool { return k.get(path).Bool() })
 }
 
-// outlived reports that Nodes have joined a cluster which Cluster API never saw initialized: its provider does not wait for that.
-func (k *contract) outlived() bool { return k.Joined && !capi.Initialized(k.Cluster) }
+// outlived reports that Nodes have joined a cluster which Cluster API never saw initialized, and that nothing waits for that.
+func (k *contract) outlived() bool {
+	mirror := capi.Condition(k.Cluster, "ControlPlaneAvailable", "ControlPlaneReady")
+	unseen := mirror.False() && (k.get("status.ready").Bool() || capi.Condition(k.Plane, "Available").True())
+	return k.Joined && !capi.Initialized(k.Cluster) && !k.Starved && !unseen
+}
 
 // initialized is C4.
 func (k *contract) initialized() (r result) {
@@ -173,7 +177,7 @@ func (k *contract) copied() (r result) {
 		return k.lacksCluster()
 	case k.saysInitialized() && !capi.Initialized(k.Cluster):
 		r = k.uncopied("ControlPlaneInitialized", k.get("status.initialized").Or(k.get("status.initialization.controlPlaneInitialized")))
-		r.harmless = k.Joined
+		r.harmless = k.outlived()
 	case k.saysInitialized() && k.get("status.ready").Bool() && !old.Bool() && k.Cluster.Get("status.infrastructureReady").Exists():
 		r = k.uncopied("status.controlPlaneReady", k.get("status.ready"))
 		r.harmless = capi.Condition(k.Cluster, "ControlPlaneAvailable", "ControlPlaneReady").True()

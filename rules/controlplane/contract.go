@@ -19,6 +19,8 @@ type Parties struct {
 	Machines []*bundle.Object
 	// Joined is set where a Node has registered, which shows that the kubeconfig and the endpoint have worked.
 	Joined bool
+	// Starved is set where workers have no bootstrap data, and none has ever had any.
+	Starved bool
 	// Pause and Stalled are why the Cluster controller does not act: a pause, or a fault of its own pod. Either may be nil.
 	Pause, Stalled *analyzer.Fault
 }

@@ -56,6 +56,11 @@ func (k *contract) selector() result {
 	switch {
 	case k.omits("status.selector"):
 		return k.breach("selector", k.get("spec.replicas"), "it has spec.replicas, and its CRD has no status.selector")
+	case selector.String() == "" && !k.reference() && k.get("status.replicas").Int() > 0:
+		// Only the scale subresource reads it, and whoever cut the object down may have left it out.
+		r := k.breach("selector", k.get("status.replicas"), "it counts its replicas, and status.selector is not set")
+		r.harmless = true
+		return r
 	case !selector.Exists() && !k.declares("status.selector") && !k.reference():
 		return k.lacksDefinition()
 	case err != nil && !redacted(selector):

@@ -7,7 +7,7 @@ kinds:
   - CustomResourceDefinition.apiextensions.k8s.io
 
 stages:
-  - {id: contract, title: control-plane contract, after: workers}
+  - {id: contract, title: control-plane contract, after: availability}
 
 gates:
   - id: controlplane/contract

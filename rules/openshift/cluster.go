@@ -195,6 +195,8 @@ func (k *cluster) release() {
 	case f == nil:
 		g.Pass(latest.Get("completionTime").Time())
 		return
+	case f.Rule() == "openshift/release-refused" && !f.Since.IsZero() && k.c.Now().Sub(f.Since) > rolloutGrace:
+		f.Severity = analyzer.Lasting // nothing is being applied, so the patience of an update does not fit
 	case k.installing() && f.Symptom:
 		f.Severity = analyzer.Wait
 	case f.Rule() == "openshift/version-failing" && strings.Contains(f.State, "Degraded") && len(k.g.List(kinds.ClusterOperator, "")) == 0:

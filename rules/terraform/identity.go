@@ -33,10 +33,9 @@ func (w workload) credentials() *analyzer.Fault {
 			return broken.Under(w.Object, "")
 		}
 		return w.c.Follow(own, broken)
-	case w.Condition("IdentityAllowed").Reason == "NamespaceNotAllowed":
-		allowed := identity.Get("spec.allowedNamespaces")
-		f := w.c.Fault(own.Rule(), identity, identity.String()+" does not allow the namespace "+w.Namespace, own.Evidence...)
-		f.Evidence = append(f.Evidence, allowed.Get("list.0").Or(allowed).Or(identity.Get("metadata.name")).Cite())
+	case w.Condition("IdentityAllowed").Reason == "NamespaceNotAllowed" && !lists(identity, w.Namespace):
+		f := w.c.Fault(own.Rule(), identity, identity.String()+" does not allow the namespace "+w.Namespace+" in its spec.allowedNamespaces", own.Evidence...)
+		f.Evidence = append(f.Evidence, identity.Get("spec.allowedNamespaces").Or(identity.Get("metadata.name")).Cite())
 		f.Since, f.State = own.Since, "spec.allowedNamespaces"
 		return f.Under(w.Object, own.State)
 	}
@@ -45,6 +44,11 @@ func (w workload) credentials() *analyzer.Fault {
 		return faults[i]
 	}
 	return cmp.Or(faults...)
+}
+
+// lists reports whether an identity allows a namespace by name, and so cannot be blamed for refusing it.
+func lists(identity *bundle.Object, namespace string) bool {
+	return slices.ContainsFunc(identity.Get("spec.allowedNamespaces.list").Items(), func(entry bundle.Field) bool { return entry.String() == namespace })
 }
 
 // identityRef is the object's own, or else its cluster's default, or else its cluster's.

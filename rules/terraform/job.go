@@ -27,6 +27,9 @@ func (w workload) apply() *analyzer.Fault {
 	if f == nil && w.Condition("InputsApplied").Reason == "AwaitingApproval" {
 		return w.approvable(w.fault("InputsApplied"))
 	}
+	if reference := w.Get("status.pendingPlanRef"); f == nil && reference.Exists() && w.pendingPlan() != nil {
+		return w.approvable(w.c.Fault("terraform/plan-awaits-approval", w.Object, "", reference.Get("name").Or(reference).Cite()))
+	}
 	return f
 }
 
@@ -38,6 +41,8 @@ func (w workload) lastApply() *analyzer.Fault {
 		return nil
 	case slices.Contains(approvals, f.Rule()):
 		return w.approvable(f)
+	case reason == "NoApplyYet":
+		return cmp.Or(w.unreported(), f)
 	case !slices.Contains(jobFailures, reason):
 		return f
 	}
@@ -52,6 +57,18 @@ func (w workload) lastApply() *analyzer.Fault {
 	}
 	w.recorded(f, operation)
 	return f
+}
+
+// unreported returns the failure of a first apply that the conditions have not caught up with.
+func (w workload) unreported() *analyzer.Fault {
+	job := cmp.Or(w.jobs("apply")...)
+	failed := job.Condition("Failed")
+	if !failed.True() {
+		return nil
+	}
+	f := w.c.Fault("terraform/apply-failed", w.Object, "", failed.Cite())
+	f.Since, f.State = failed.Since, "no apply reported"
+	return cmp.Or(w.ended(f, job), f)
 }
 
 func (w workload) active(job *bundle.Object) bool {
@@ -77,6 +94,10 @@ func (w workload) failures(operation string) (count int) {
 			break
 		}
 		count++
+	}
+	// Old Jobs are pruned, or were not collected. The attempt only numbers them, yet before the first success all have failed.
+	if operation == "apply" && !w.provisioned() && len(w.jobs(operation)) <= 1 {
+		return max(count, int(w.Get("status.activeJob.attempt").Int())-1)
 	}
 	return count
 }

@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
@@ -24,16 +23,22 @@ func pending(plan *bundle.Object) bool {
 	return plan.Get("status.phase").String() == "Pending" && !plan.Get("spec.approved").Bool()
 }
 
+func (w workload) pendingPlan() *bundle.Object {
+	for _, plan := range w.Graph().List(planKind, w.Namespace) {
+		if pending(plan) && plan.Get("spec.targetRef.kind").String() == w.Kind.Name && plan.Get("spec.targetRef.name").String() == w.Name {
+			return plan
+		}
+	}
+	return nil
+}
+
 var namedHash = regexp.MustCompile(`captf\.io/approve-(?:destructive-)?plan=([\w:-]+)`)
 
 // approvable adds how to approve the plan: on its TerraformPlan, or in the earlier API by an annotation with a hash.
 func (w workload) approvable(f *analyzer.Fault) *analyzer.Fault {
-	plans := w.Graph().List(planKind, w.Namespace)
-	if i := slices.IndexFunc(plans, func(plan *bundle.Object) bool {
-		return pending(plan) && plan.Get("spec.targetRef.kind").String() == w.Kind.Name && plan.Get("spec.targetRef.name").String() == w.Name
-	}); i >= 0 {
-		f.Evidence = append(f.Evidence, plans[i].Get("spec.summary.resources.0").Or(plans[i].Get("status.phase")).Cite())
-		f.Commands = append(f.Commands, approve(plans[i]))
+	if plan := w.pendingPlan(); plan != nil {
+		f.Evidence = append(f.Evidence, plan.Get("spec.summary.resources.0").Or(plan.Get("status.phase")).Cite())
+		f.Commands = append(f.Commands, approve(plan))
 		return f
 	}
 	if reference := w.Get("status.pendingPlanRef"); reference.Exists() {

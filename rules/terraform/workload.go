@@ -55,6 +55,10 @@ func Judge(c *analyzer.Context, s *analyzer.Subject, o *bundle.Object, place Pla
 		}
 		if step.gate == "inputs" && !c.Explains(f) {
 			g.Needs(place.Inputs...)
+			nameSecret(f, place.Parent)
+		}
+		if f != nil {
+			g.Needs(turns[f.Rule()]...)
 		}
 		switch {
 		case f != nil && place.Stalled != nil && !c.Explains(f):
@@ -72,6 +76,21 @@ func Judge(c *analyzer.Context, s *analyzer.Subject, o *bundle.Object, place Pla
 	}
 	w.notes(s)
 	return needs
+}
+
+// turns are the applies of other objects, for which a rule waits.
+var turns = map[string][]string{
+	"terraform/cluster-busy":  {"terraform/apply:" + clusterKind.Name},
+	"terraform/machines-busy": {"terraform/apply:" + machineKind.Name, "terraform/apply:" + poolKind.Name},
+}
+
+// nameSecret adds the Secret to a wait for bootstrap data, where the parent has named it already. Either may be nil.
+func nameSecret(f *analyzer.Fault, parent *bundle.Object) {
+	name := parent.Get("spec.bootstrap.dataSecretName").Or(parent.Get("spec.template.spec.bootstrap.dataSecretName"))
+	if f != nil && f.Rule() == "terraform/bootstrap-pending" && name.String() != "" {
+		f.Summary = f.Object.String() + " waits for its bootstrap data, which is to be in the Secret " + name.String()
+		f.Evidence = append(f.Evidence, name.Cite())
+	}
 }
 
 func (w workload) unmet(s *analyzer.Subject, g *analyzer.Gate, f *analyzer.Fault) {
@@ -161,7 +180,7 @@ func (w workload) health() *analyzer.Fault {
 // notes reports what bears on no gate.
 func (w workload) notes(s *analyzer.Subject) {
 	s.Review(w.Object)
-	s.Note(w.mismatch())
+	s.Note(Mismatch(w.c, w.Object))
 	if w.Condition("DriftDetected").True() {
 		drift := w.fault("DriftDetected")
 		if resources := w.Get("status.lastRun.drift.resources.0"); resources.Exists() {
@@ -183,8 +202,9 @@ func (w workload) notes(s *analyzer.Subject) {
 	}
 }
 
-// mismatch recomputes Ready from its inputs, which depend on the kind and on whether the object is provisioned.
-func (w workload) mismatch() *analyzer.Fault {
+// Mismatch reports a Ready that does not follow from its inputs, which depend on the kind and on whether the object is provisioned.
+func Mismatch(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
+	w := workload{o, c}
 	ready := w.Condition("Ready")
 	if !ready.Exists() || slices.Contains(ownerReasons, w.Condition("DependenciesReady").Reason) || w.Condition("Paused").True() {
 		return nil
