@@ -37,7 +37,7 @@ func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accep
 			t.Fatalf("%q:\nfirst %s\nagain %s", text, first.json, again.json)
 		}
 	}
-	slow, err := readLibrary(span{text, 1}, item, whole, limits, new(int64))
+	slow, err := readLibrary(span{text, 1}, item, whole, limit.Set{Depth: limits.Depth, DocumentBytes: 1 << 30}, new(int64))
 	switch {
 	case err != nil:
 		t.Fatalf("%q: the shortcut reads %s, and the library fails: %v", text, fast.json, err)
