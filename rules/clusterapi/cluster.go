@@ -32,6 +32,7 @@ type cluster struct {
 func judge(c *analyzer.Context, f *family, witnesses *controllers, accessories []*bundle.Object) {
 	root := f.root()
 	k := &cluster{Subject: c.Subject(root), family: f, c: c, controllers: witnesses, root: root}
+	k.Client("kubectl")
 	k.Check(k.gather, k.describe)
 	switch {
 	case roleOf(root.Kind) == asAccessory:

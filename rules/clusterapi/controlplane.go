@@ -168,7 +168,7 @@ func (k *cluster) connection(contract []string) {
 	if !probe.Exists() {
 		return
 	}
-	g := k.gate("connection", k.object).Needs(contract...).Needs(gateID("instance:" + planeScope))
+	g := k.gate("connection", k.object).Needs(contract...).Needs(gateID("infrastructure"), gateID("instance:"+planeScope))
 	if probe.True() {
 		g.Pass(probe.Since)
 		return
@@ -214,6 +214,6 @@ func (k *cluster) planeHealth(own *group, contract []string) {
 		g.Unknown(k.lacks("any report on the control plane"))
 		return
 	}
-	g.Needs(own.needs()...)
+	own.unseen(g, f).Needs(own.needs()...)
 	k.settle(g, f, time.Time{}, append(contract, gateID("connection"), gateID("infrastructure"))...)
 }

@@ -122,6 +122,14 @@ func (p *group) lastMove() time.Time {
 	return last
 }
 
+// unseen takes the patience from a wait for a change of the spec that no controller has seen, and that nothing dates.
+func (p *group) unseen(g *analyzer.Gate, f *analyzer.Fault) *analyzer.Gate {
+	if f.Severity == analyzer.Wait && capi.Stale(p.Object) && p.Edited().IsZero() && p.k.pause(p.Object) == nil {
+		g.Indefinite()
+	}
+	return g
+}
+
 // awaitsTurn are the preflight checks and waits that end by themselves.
 var awaitsTurn = regexp.MustCompile(`(?i)ControlPlaneIsStable|ControlPlaneVersionSkew|is provisioning|is upgrading|waiting for|pending version upgrade`)
 
@@ -198,7 +206,10 @@ func (p *group) judge() {
 		if f.Rule() != "clusterapi/scale-up-blocked" && f.Rule() != "clusterapi/reference-missing" {
 			g.Needs(p.needs()...)
 		}
-		k.settle(g.Began(p.lastMove()), f, time.Time{}, append(p.needs(), gateID("infrastructure"), gateID("initialized"), gateID("control-plane"), gateID("connection"))...)
+		if f.Rule() == "clusterapi/scale-up-blocked" && f.Symptom {
+			g.Needs(gateID("rollout:" + planeScope))
+		}
+		k.settle(p.unseen(g, f).Began(p.lastMove()), f, time.Time{}, append(p.needs(), gateID("infrastructure"), gateID("initialized"), gateID("control-plane"), gateID("connection"))...)
 	}
 	p.rollout()
 	k.Note(Paused(k.c, p.Object))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
@@ -156,8 +157,29 @@ func (k *cluster) infrastructure() {
 		g.Began(f.Since)
 		k.regressed = append(k.regressed, gateID("infrastructure"))
 	}
+	if k.awaitsPlane(f) {
+		g.Needs(gateID("initialized"), gateID("control-plane")) // the engine drops their needs of this gate
+	}
 	k.after(g, f, cmp.Or(r.mirror.Since, Condition(k.infra, "Ready").Since), gateID("topology"))
 	k.endpoint(r)
+}
+
+// machineless reports a control plane that runs on no machines, and so supplies the endpoint itself.
+func (k *cluster) machineless() bool {
+	reference := k.object.Get("spec.controlPlaneRef")
+	return reference.Exists() && reference.Get("kind").String() != "KubeadmControlPlane" && !k.plane.Get("spec.machineTemplate").Exists()
+}
+
+// awaitsPlane reports that the infrastructure, whose fault may be nil, waits for the endpoint of such a control plane.
+func (k *cluster) awaitsPlane(f *analyzer.Fault) bool {
+	if f == nil || f.Severity > analyzer.Wait || k.plane == nil || !k.machineless() || capi.HasEndpoint(k.object) || terraform.Runs(k.infra) {
+		return false
+	}
+	// A managed service's infrastructure cluster does little but copy the endpoint.
+	own := provider(k.c, k.plane)
+	return k.c.Explains(own) || (own != nil && k.infra != nil && strings.HasSuffix(k.infra.Kind.Name, "ManagedCluster")) || slices.ContainsFunc(capi.Every(k.infra), func(condition bundle.Condition) bool {
+		return unmet(condition) && (condition.Reason == "ExternallyManagedControlPlane" || condition.Reason == "WaitForExternalControlPlaneEndpoint")
+	})
 }
 
 func (k *cluster) endpoint(infra reference) {
@@ -168,7 +190,7 @@ func (k *cluster) endpoint(infra reference) {
 	switch {
 	case capi.HasEndpoint(k.object), k.initialized(), slices.ContainsFunc(k.machines, k.inPlane):
 		g.Pass(time.Time{})
-	case k.object.Get("spec.controlPlaneRef").Exists() && k.object.Get("spec.controlPlaneRef.kind").String() != "KubeadmControlPlane" && !k.plane.Get("spec.machineTemplate").Exists():
+	case k.machineless():
 		g.Skip("A control plane that runs on no machines supplies it.")
 	default:
 		f := k.c.Fault("clusterapi/endpoint-missing", k.object, "", k.object.Get("spec.controlPlaneEndpoint.host").Or(k.object.Get("metadata.name")).Cite())

@@ -91,9 +91,9 @@ func (k *cluster) instance(m Machine) (*analyzer.Fault, time.Time) {
 		return f, since
 	case f != nil:
 		return k.follow(r), since
-	case m.Infrastructure != nil && unmet(Condition(m.Infrastructure, "Ready")) && !terraform.Runs(m.Infrastructure):
+	case troubled(k.c, m.Infrastructure) && !terraform.Runs(m.Infrastructure):
 		// The Machine has not caught up, or its Node is well in spite of it.
-		if f = k.follow(r); f.Severity == analyzer.Lasting || !m.Joined() {
+		if f = k.follow(r); k.c.Weight(f) == analyzer.Lasting || !m.Joined() {
 			return f, since
 		}
 		k.Note(f)

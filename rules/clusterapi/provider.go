@@ -56,7 +56,7 @@ func unready(c *analyzer.Context, o *bundle.Object, condition bundle.Condition) 
 	if severity := severityOf(condition); severity == "Error" || (severity != "Info" && failedReason.MatchString(reason) && !earlyReason.MatchString(reason)) {
 		rule = "clusterapi/provider-error"
 	}
-	if memberReason.MatchString(reason) && rule == "clusterapi/provider-error" || condition.False() && memberMessage.MatchString(condition.Message) {
+	if memberReason.MatchString(reason) && (rule == "clusterapi/provider-error" || strings.HasSuffix(reason, "Unknown")) || condition.False() && memberMessage.MatchString(condition.Message) {
 		rule = "clusterapi/control-plane-unhealthy"
 	}
 	f := cmp.Or(c.Unhealthy(o, condition), c.ConditionFault(rule, o, condition))

@@ -33,7 +33,8 @@ func (p *group) rollout() {
 		g.Pass(time.Time{})
 		return
 	}
-	g.Began(p.lastMove()).Unmet(k.c.Follow(f, k.scaling(p.Object)))
+	f = k.c.Follow(f, k.scaling(p.Object))
+	p.unseen(g, f).Began(p.lastMove()).Unmet(f)
 }
 
 func (p *group) outdated() *analyzer.Fault {

@@ -18,6 +18,10 @@ func Scaling(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 		return nil
 	}
 	for _, set := range append(o.Owned(kinds.MachineSet), o) {
+		// A set that a rollout has emptied keeps its last conditions.
+		if replicas := set.Get("spec.replicas"); set != o && replicas.Exists() && replicas.Int() == 0 {
+			continue
+		}
 		var f *analyzer.Fault
 		if created := Condition(set, "MachinesCreated"); created.False() {
 			f = c.ConditionFault("clusterapi/scale-up-blocked", set, created)

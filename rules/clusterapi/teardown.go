@@ -65,7 +65,7 @@ func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analy
 	if Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
 		g.Pass(time.Time{})
 	} else {
-		g.Unmet(cmp.Or(k.pause(o), k.held(o)))
+		k.stands(g, cmp.Or(k.pause(o), k.held(o)))
 	}
 	return g
 }
@@ -84,6 +84,15 @@ func (k *cluster) machineRemoval(m Machine, scope ...string) {
 		f = k.pause(m.Object)
 	case f.Rule() == "clusterapi/deleting":
 		f = k.held(f.Object).Under(m.Object, "deleting")
+	}
+	k.stands(g, f)
+}
+
+// stands leaves a deletion unmet. A destroy Job has a deadline of its own, which is longer than the gate's patience.
+func (k *cluster) stands(g *analyzer.Gate, f *analyzer.Fault) {
+	const deadline = time.Hour
+	if f.Rule() == "terraform/job-running" && !f.Since.IsZero() && k.c.Now().Sub(f.Since) < deadline {
+		g.Indefinite()
 	}
 	g.Unmet(f)
 }

@@ -30,6 +30,7 @@ func inspect(c *analyzer.Context) {
 		return
 	}
 	k := plain{c.NamedSubject("Kubernetes", "cluster", time.Time{}), c, g, nodes}
+	k.Client("kubectl")
 	k.OwnLogs(g.Logs(bundle.AllNamespaces))
 	k.Reads(g, bundle.AllNamespaces, kinds.Node, kinds.Pod, kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job)
 	k.Check(k.judgeNodes, func() { k.judgeOwners(owners) }, k.services)
@@ -107,6 +108,9 @@ func (k plain) unmet(g *analyzer.Gate, o *owner, f *analyzer.Fault) {
 	since := o.troubledSince()
 	if o.object().Kind == kinds.Job && f.Severity == analyzer.Wait || since.IsZero() && o.object().Get("status.readyReplicas").Int() > 0 {
 		g.Indefinite() // a Job may run for as long as it likes, and here nothing tells when the count dropped
+	}
+	if o.workload.Condition("Progressing").Reason == "ProgressDeadlineExceeded" && f.Severity == analyzer.Error {
+		f.Severity = analyzer.Lasting // the Deployment's own deadline has passed
 	}
 	g.Began(since).Unmet(f)
 	if logged := slices.ContainsFunc(o.pods, func(pod *bundle.Object) bool { return len(pod.Logs()) > 0 }); !logged && (len(o.pods) == 0 || f.Detail == "" || o.workload == nil) {

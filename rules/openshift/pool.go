@@ -91,10 +91,13 @@ func (k *cluster) degraded(pool *bundle.Object, nodes []*bundle.Object) *analyze
 			}
 		}
 	}
-	if own != nil && first != nil {
+	if own == nil {
+		return first.Under(pool, "")
+	}
+	if first != nil {
 		first.Since = own.Since
 	}
-	return k.c.Follow(own, first).Under(pool, "")
+	return k.c.Follow(own, first)
 }
 
 // drain returns the error that the controller still logs while it drains a node.
