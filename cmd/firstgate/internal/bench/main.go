@@ -57,7 +57,7 @@ func (s *suite) print() (err error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.work, err)
 		}
-		met := map[bool]string{true: "yes", false: "NO"}[r.met(ours, other)]
+		met := map[bool]string{true: "yes", false: "no"}[r.met(ours, other)]
 		against := other.String()
 		if second[0] != s.binary { // a small program's peak is that of the process that started it
 			against = fmt.Sprintf("%.3f s", other.seconds)
