@@ -3,6 +3,7 @@ package terraform
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
@@ -35,7 +36,17 @@ func (w workload) credentials() *analyzer.Fault {
 		return w.c.Follow(own, broken)
 	case w.Condition("IdentityAllowed").Reason == "NamespaceNotAllowed" && !lists(identity, w.Namespace):
 		f := w.c.Fault(own.Rule(), identity, identity.String()+" does not allow the namespace "+w.Namespace+" in its spec.allowedNamespaces", own.Evidence...)
-		f.Evidence = append(f.Evidence, identity.Get("spec.allowedNamespaces").Or(identity.Get("metadata.name")).Cite())
+		allowed := identity.Get("spec.allowedNamespaces")
+		var names []string
+		for _, entry := range allowed.Get("list").Items() {
+			names = append(names, entry.String())
+		}
+		if len(names) > 0 {
+			f.Detail = "it lists " + strings.Join(names, ", ")
+		} else if !allowed.Get("selector").Exists() {
+			f.Detail = "that is not set, which allows none"
+		}
+		f.Evidence = append(f.Evidence, allowed.Get("list.0").Or(allowed).Or(identity.Get("metadata.name")).Cite())
 		f.Since, f.State = own.Since, "spec.allowedNamespaces"
 		return f.Under(w.Object, own.State)
 	}

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,8 +56,28 @@ func (w workload) lastApply() *analyzer.Fault {
 			return deeper
 		}
 	}
-	w.recorded(f, operation)
+	if own := f.Evidence; logged(f, w.logsOfLast(operation)) {
+		f.Evidence = append(f.Evidence, own...)
+	} else {
+		w.recorded(f, operation)
+	}
 	return f
+}
+
+var namedJob = regexp.MustCompile(`Job (captf-[a-z0-9.-]+)`)
+
+// logsOfLast finds the logs of the Job that failed by their pod's name, for a bundle that lacks the Job or the Pod.
+func (w workload) logsOfLast(operation string) []*bundle.Log {
+	var job string
+	if named := namedJob.FindStringSubmatch(w.Condition("ApplyJobSucceeded").Message); named != nil {
+		job = named[1]
+	} else if w.Get("status.lastRun.operation").String() == operation {
+		job = w.Get("status.lastRun.job").String()
+	}
+	if o := w.Graph().Get(kinds.Job, w.Namespace, job); job == "" || (o != nil && !slices.Contains(w.jobs(operation), o)) {
+		return nil // a predecessor's Job can have the same name
+	}
+	return slices.DeleteFunc(w.Graph().Logs(w.Namespace), func(log *bundle.Log) bool { return !strings.HasPrefix(log.Pod, job+"-") })
 }
 
 // unreported returns the failure of a first apply that the conditions have not caught up with.
@@ -142,7 +163,7 @@ func (w workload) stuck() *analyzer.Fault {
 func (w workload) ended(own *analyzer.Fault, job *bundle.Object) *analyzer.Fault {
 	for _, pod := range w.podsOf(job.Name) {
 		f := w.c.Fault(own.Rule(), pod, "")
-		if !cmp.Or(logged(f, pod), terminated(f, pod)) {
+		if !cmp.Or(logged(f, pod.Logs()), terminated(f, pod)) {
 			if waits := kubernetes.Pod(w.c, pod); w.c.Explains(waits) && waits.Rule() != "kubernetes/container-failed" {
 				return w.c.Follow(own, waits.Under(job, "failed"))
 			}

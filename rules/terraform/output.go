@@ -25,8 +25,8 @@ var (
 )
 
 // logged fills in the first error that Terraform printed, of which the later ones are often the consequence.
-func logged(f *analyzer.Fault, pod *bundle.Object) bool {
-	for _, log := range pod.Logs() {
+func logged(f *analyzer.Fault, logs []*bundle.Log) bool {
+	for _, log := range logs {
 		lines := log.Tail()
 		for _, hit := range log.Hits() {
 			lines = append(lines, hit.First)

@@ -16,6 +16,7 @@ rules:
     summary: Ready does not follow from the conditions that it sums up.
     explanation: Cluster API reads only Ready. Its inputs change once the object is provisioned, and a pool keeps ApplyJobSucceeded among them.
     advice: Go by the other conditions. If it stays so, check that the provider's manager runs and that nothing else writes this status.
+    severity: wait
 
   - id: terraform/owner-gone
     summary: The owner of {kind} {name} no longer exists.

@@ -100,7 +100,7 @@ func (w workload) unmet(s *analyzer.Subject, g *analyzer.Gate, f *analyzer.Fault
 	if slices.Contains(approvals, f.Rule()) {
 		g.Indefinite()
 	}
-	if strings.HasSuffix(f.Rule(), "-failed") && f.Object == w.Object && slices.Contains(jobFailures, w.Condition("ApplyJobSucceeded").Reason) {
+	if strings.HasSuffix(f.Rule(), "-failed") && f.Object == w.Object && f.Log == nil && slices.Contains(jobFailures, w.Condition("ApplyJobSucceeded").Reason) {
 		s.Missing(w.lacksLog())
 	}
 	g.Began(w.Get("status.activeJob.startTime").Time()).Unmet(f)
