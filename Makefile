@@ -18,6 +18,7 @@ lint:
 
 docs:
 	go run ./cmd/firstgate rules list -o markdown > docs/rules.md
+	go test ./cmd/firstgate -run ReleasedIDs -update
 
 bench: build
 	go run ./cmd/firstgate/internal/bench -bundles $(BUNDLES)

@@ -32,7 +32,7 @@ func TestCorpus(t *testing.T) { inProcess(t, "test", "../../testdata", "--requir
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	page, err := os.ReadFile("../../docs/rules.md")
 	if err != nil || string(page) != inProcess(t, "rules", "list", "-o", "markdown") {
-		t.Errorf("docs/rules.md is stale; run: go run ./cmd/firstgate rules list -o markdown > docs/rules.md")
+		t.Errorf("docs/rules.md is stale: run `make docs`")
 	}
 }
 
