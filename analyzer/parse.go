@@ -15,9 +15,32 @@ import (
 
 var packName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
+// packDocument takes a file and its nodes from one parse, since parsing the packs is most of a small run.
+type packDocument struct {
+	file *packFile
+	err  error
+}
+
+// UnmarshalYAML has the older form, whose decode still refuses unknown keys.
+func (d *packDocument) UnmarshalYAML(decode func(any) error) error {
+	err := decode(&nodeOf{&d.file.node})
+	d.err = decode(d.file)
+	return err
+}
+
+type nodeOf struct{ node **yaml.Node }
+
+func (n *nodeOf) UnmarshalYAML(node *yaml.Node) error {
+	*n.node = node
+	return nil
+}
+
 func parsePackFile(path string, source []byte) (*packFile, error) {
-	var document, second yaml.Node
+	var second yaml.Node
+	file := &packFile{path: path, node: &yaml.Node{Line: 1}}
+	document := packDocument{file: file}
 	documents := yaml.NewDecoder(bytes.NewReader(source))
+	documents.KnownFields(true)
 	if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s:1: is empty, and a pack starts with apiVersion: %s", path, packVersion)
 	} else if err != nil {
@@ -28,11 +51,8 @@ func parsePackFile(path string, source []byte) (*packFile, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return nil, placed(path, err)
 	}
-	file := &packFile{path: path, node: document.Content[0]}
-	strict := yaml.NewDecoder(bytes.NewReader(source))
-	strict.KnownFields(true)
 	// Of a file in another format or version, say that, and not what its keys are.
-	switch err := strict.Decode(file); {
+	switch err := document.err; {
 	case err != nil && !errors.As(err, new(*yaml.TypeError)):
 		return nil, placed(path, err)
 	case file.APIVersion != packVersion:
