@@ -3,9 +3,7 @@ package analyzer
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
-	"regexp"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -158,18 +156,3 @@ func (t *texts) UnmarshalYAML(node *yaml.Node) error {
 	}
 	return node.Decode((*[]string)(t))
 }
-
-// pattern is a regular expression. One that is left out matches nothing.
-type pattern struct{ *regexp.Regexp }
-
-func (p *pattern) UnmarshalYAML(node *yaml.Node) (err error) {
-	if node.Kind != yaml.ScalarNode || node.Value == "" {
-		return fmt.Errorf("line %d: a regular expression is one text, and not empty", node.Line)
-	}
-	if p.Regexp, err = regexp.Compile(node.Value); err != nil {
-		return fmt.Errorf("line %d: %w", node.Line, err)
-	}
-	return nil
-}
-
-func (p pattern) matches(text string) bool { return p.Regexp != nil && p.MatchString(text) }

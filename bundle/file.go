@@ -20,6 +20,8 @@ type file struct {
 	size        int64
 	nesting     int
 	place       layout.Place
+	// apart is set where it is read and parsed on one goroutine.
+	apart bool
 
 	objects []*Object
 	skipped []key

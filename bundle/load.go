@@ -17,7 +17,7 @@ import (
 	"github.com/firstgate/firstgate/bundle/internal/source"
 )
 
-// loader makes the one pass: it unpacks on the caller's goroutine, and parses on the others.
+// loader makes the one pass. It takes an archive apart on one goroutine and parses on the others, and reads several files of a folder at once.
 type loader struct {
 	options Options
 	limits  limit.Set
@@ -26,9 +26,10 @@ type loader struct {
 	several bool
 	input   string
 
-	files []*file
-	work  chan func()
-	done  sync.WaitGroup
+	adding sync.Mutex
+	files  []*file
+	work   chan func()
+	done   sync.WaitGroup
 }
 
 func newLoader(options Options, several bool) *loader {
@@ -43,9 +44,10 @@ func newLoader(options Options, several bool) *loader {
 		progress sync.Mutex
 	)
 	l.walker = source.Walker{
-		Limits: l.limits,
-		Skip:   func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
-		Visit:  l.visit,
+		Limits:  l.limits,
+		Readers: runtime.GOMAXPROCS(0),
+		Skip:    func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
+		Visit:   l.visit,
 		Lost: func(loss source.Loss) {
 			f := l.add(loss.Path)
 			f.fail(loss.Err)
@@ -91,13 +93,15 @@ func (l *loader) finish() []*file {
 
 func (l *loader) add(path string) *file {
 	f := &file{path: path, input: l.input, nesting: strings.Count(path, source.Nested), place: layout.Locate(path)}
+	l.adding.Lock()
+	defer l.adding.Unlock()
 	l.files = append(l.files, f)
 	return f
 }
 
 func (l *loader) visit(entry source.File) error {
 	f, body := l.add(entry.Path), entry.Body
-	f.size = entry.Size
+	f.size, f.apart = entry.Size, entry.Apart
 	role := f.place.Role
 	if role == layout.Guess {
 		head, err := body.Peek(body.Size())
@@ -137,6 +141,15 @@ func (l *loader) readWhole(f *file, role layout.Role, body *bufio.Reader) error 
 }
 
 func (l *loader) readLog(f *file, body *bufio.Reader) error {
+	if f.apart {
+		text := &watched{Reader: body}
+		l.run(f, func() {
+			if err := l.scan(f, text); err != nil && text.err == nil {
+				f.fail(err)
+			}
+		})
+		return text.err
+	}
 	relay := source.NewRelay()
 	l.run(f, func() {
 		defer relay.Close()
@@ -151,15 +164,34 @@ func (l *loader) readLog(f *file, body *bufio.Reader) error {
 	return nil
 }
 
-// run hands the rest of the work on a file to a worker.
+// watched remembers why a reader failed.
+type watched struct {
+	io.Reader
+	err error
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if !errors.Is(err, io.EOF) {
+		w.err = err
+	}
+	return n, err
+}
+
+// run does the rest of the work on a file, on a worker if other files wait behind it.
 func (l *loader) run(f *file, job func()) {
-	l.work <- func() {
+	guarded := func() {
 		defer func() {
 			if fault := recover(); fault != nil {
 				f.fail(fmt.Errorf("could not be parsed, which is a defect in firstgate: %v", fault))
 			}
 		}()
 		job()
+	}
+	if f.apart {
+		guarded()
+	} else {
+		l.work <- guarded
 	}
 }
 

@@ -59,7 +59,7 @@ signatures:
       - flag provided but not defined
       - unrecognized feature gate
       - cannot set feature gate
-    unless: '(^|\s)[IW]\d{4} |"level":"(info|warn)'
+    unless: '^[IW]\d{4} | [IW]\d{4} |"level":"(info|warn)'
     summary: It rejects an option that it was given
     explanation: The operator that wrote its arguments and the image that runs them are from different versions.
     advice: Bring the operator and the release to versions that are supported together, and remove any override of the image or its feature gates.

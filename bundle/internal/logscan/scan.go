@@ -69,13 +69,18 @@ type scan struct {
 	// recent are the last lines. Those from borrowed on still point into the read buffer.
 	recent   [tailLines][]byte
 	borrowed int
-	clipped  [contextLines + 1]Line
+	clipped  [2*contextLines + 1]Line
 	first    int
 	groups   groups
-	// open are the groups that still want lines after their last.
-	open []*Group
+	// waiting are the groups whose last lines still lack those around them, in the order of the lines.
+	waiting []added
 	// found are the matches in a block, and matches those in its current line.
 	found, matches []match
+}
+
+type added struct {
+	group  *Group
+	number int
 }
 
 var chunks = sync.Pool{New: func() any { return new([chunk]byte) }}
@@ -155,7 +160,7 @@ func (s *scan) block(text []byte, continued bool) {
 		if !continued {
 			s.number++
 			s.recent[s.number%tailLines] = line[:min(len(line), maxLine+1)]
-			s.follow()
+			s.surround(s.number - tailLines + contextLines + 1)
 			isError = LevelOf(line) != Info
 		}
 		for s.matches = s.matches[:0]; len(found) > 0 && found[0].at < end; found = found[1:] {
@@ -186,9 +191,6 @@ func (s *scan) keep(text []byte, isError, continued bool) {
 	if continued {
 		line.Text = string(upTo(s.recent[s.number%tailLines], maxLine))
 	}
-	for n := max(s.first, s.number-contextLines); n < s.number; n++ {
-		line.Before = append(slices.Grow(line.Before, s.number-n), s.context(n))
-	}
 	record := Parse(line.Text)
 	subject := record.Subject()
 	if isError {
@@ -213,23 +215,25 @@ func (s *scan) keep(text []byte, isError, continued bool) {
 }
 
 func (s *scan) add(b bucket, key string, line Line) {
-	s.open = append(s.open, s.groups.add(b, key, line))
+	s.waiting = append(s.waiting, added{s.groups.add(b, key, line), line.Number})
 }
 
-// follow gives a line to the groups whose last line came just before it.
-func (s *scan) follow() {
-	if len(s.open) == 0 {
-		return
-	}
-	after, still := s.context(s.number), s.open[:0]
-	for _, group := range s.open {
-		if last := &group.Last; last.Number+len(last.After)+1 == s.number {
-			if last.After = append(slices.Grow(last.After, contextLines-len(last.After)), after); len(last.After) < contextLines {
-				still = append(still, group)
-			}
+// surround gives each group whose last line is no later than a number the lines around that. It waits until
+// those are about to be forgotten, since by then a repeat has often taken the line's place.
+func (s *scan) surround(latest int) {
+	for ; len(s.waiting) > 0 && s.waiting[0].number <= latest; s.waiting = s.waiting[1:] {
+		if last := &s.waiting[0].group.Last; last.Number == s.waiting[0].number {
+			last.Before = s.contexts(max(s.first, last.Number-contextLines), last.Number-1)
+			last.After = s.contexts(last.Number+1, min(s.number, last.Number+contextLines))
 		}
 	}
-	s.open = still
+}
+
+func (s *scan) contexts(from, to int) (lines []string) {
+	for number := from; number <= to; number++ {
+		lines = append(slices.Grow(lines, to-number+1), s.context(number))
+	}
+	return lines
 }
 
 // context returns the start of a recent line. Errors come in bursts, whose lines are each other's context.
@@ -278,9 +282,11 @@ func (s *scan) detach() {
 }
 
 func (s *scan) result() Result {
+	s.surround(s.number)
 	result := Result{Lines: s.number - s.first + 1, Groups: s.groups.sorted()}
-	var texts []string
 	start := max(s.first, s.number-tailLines+1)
+	texts := slices.Grow([]string(nil), s.number-start+1)
+	result.Tail = slices.Grow(result.Tail, s.number-start+1)
 	for n := start; n <= s.number; n++ {
 		texts = append(texts, string(upTo(s.recent[n%tailLines], maxLine)))
 	}

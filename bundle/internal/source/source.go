@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
+	"sync/atomic"
 
 	"github.com/firstgate/firstgate/bundle/internal/limit"
 )
@@ -42,6 +42,8 @@ type File struct {
 	Body *bufio.Reader
 	// Size is a hint for allocation; it is 0 where the packing does not tell.
 	Size int64
+	// Apart is set where no other file waits for this one to be read, so that the visit may take its time.
+	Apart bool
 }
 
 // Loss is a part of the input that could not be read.
@@ -64,8 +66,10 @@ type Walker struct {
 	Lost  func(Loss)
 	// Read is told of input bytes as they are consumed, on any goroutine.
 	Read func(n int64)
+	// Readers is how many files of a folder are read at once. Above 1, Skip, Visit and Lost are called on several goroutines.
+	Readers int
 
-	unpacked, entries int64
+	unpacked, entries atomic.Int64
 }
 
 // place says where a stream was found.
@@ -77,6 +81,8 @@ type place struct {
 	top bool
 	// onDisk marks a regular file, from which a read never waits for another program.
 	onDisk bool
+	// apart marks a file of a folder.
+	apart bool
 }
 
 func (p place) child(name string, size int64) place {
@@ -109,51 +115,9 @@ func (w *Walker) Stream(ctx context.Context, name string, r io.Reader) error {
 	return w.stream(ctx, w.counted(r), nil, place{path: name, top: true})
 }
 
-func (w *Walker) folder(ctx context.Context, name string) error {
-	root, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return err
-	}
-	prefix := strings.TrimSuffix(filepath.Join(root, "x"), "x") // which is empty for "."
-	return filepath.WalkDir(root, func(full string, entry fs.DirEntry, err error) error {
-		if full == root {
-			return err
-		}
-		at := place{top: true}.child(strings.TrimPrefix(full, prefix), 0)
-		if err != nil {
-			w.Lost(Loss{Path: at.path, Err: cause(err), Open: true})
-			return nil
-		}
-		target := ""
-		if entry.Type()&fs.ModeSymlink != 0 {
-			target, _ = os.Readlink(full) // an unreadable link is as good as one that stays inside
-		}
-		if read, err := w.admit(ctx, at, entry.Type(), target); !read {
-			if info, failed := entry.Info(); failed == nil && info.Mode().IsRegular() {
-				w.Read(info.Size())
-			}
-			return err
-		}
-		// The flag spares four system calls, and a wait on what has just become a pipe.
-		file, err := os.OpenFile(full, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		if err != nil {
-			w.Lost(Loss{Path: at.path, Err: cause(err), Open: ArchiveName(at.path)})
-			return nil
-		}
-		defer file.Close() //nolint:errcheck // it was only read
-		if info, err := file.Stat(); err == nil {
-			at.size = info.Size()
-		}
-		if err := w.reserve(at.size); err != nil {
-			return err
-		}
-		return w.file(ctx, file, at)
-	})
-}
-
 // count takes one entry from the limit.
 func (w *Walker) count(ctx context.Context) error {
-	if w.entries++; w.entries > w.Limits.Entries {
+	if w.entries.Add(1) > w.Limits.Entries {
 		return &limit.Error{Name: limit.Entries, Value: w.Limits.Entries}
 	}
 	return ctx.Err()
@@ -248,7 +212,7 @@ func (w *Walker) plain(body *bufio.Reader, at place) error {
 			return err
 		}
 	}
-	return w.Visit(File{Path: at.path, Body: body, Size: at.size})
+	return w.Visit(File{Path: at.path, Body: body, Size: at.size, Apart: at.apart})
 }
 
 // Fatal tells the errors that end the whole read from those that cost one file.
@@ -261,10 +225,10 @@ func Fatal(err error) bool {
 
 // reserve counts bytes before they are unpacked, so that a refusal is quick.
 func (w *Walker) reserve(n int64) error {
-	if n < 0 || n > w.Limits.UnpackedBytes-w.unpacked {
+	// The first two tests keep the sum from overflowing.
+	if n < 0 || n > w.Limits.UnpackedBytes-w.unpacked.Load() || w.unpacked.Add(n) > w.Limits.UnpackedBytes {
 		return &limit.Error{Name: limit.UnpackedBytes, Value: w.Limits.UnpackedBytes}
 	}
-	w.unpacked += n
 	return nil
 }
 

@@ -1,0 +1,49 @@
+package analyzer
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// pattern is a regular expression. One that is left out matches nothing.
+type pattern struct {
+	*regexp.Regexp
+	branches func() []*regexp.Regexp
+}
+
+func (p *pattern) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.ScalarNode || node.Value == "" {
+		return fmt.Errorf("line %d: a regular expression is one text, and not empty", node.Line)
+	}
+	whole, err := regexp.Compile(node.Value)
+	if err != nil {
+		return fmt.Errorf("line %d: %w", node.Line, err)
+	}
+	p.Regexp, p.branches = whole, sync.OnceValue(func() []*regexp.Regexp { return branchesOf(whole) })
+	return nil
+}
+
+func (p pattern) matches(text string) bool {
+	return p.Regexp != nil && slices.ContainsFunc(p.branches(), func(branch *regexp.Regexp) bool { return branch.MatchString(text) })
+}
+
+// branchesOf takes a|b apart. The library jumps to a branch's opening literal, where it would try the whole at every byte.
+func branchesOf(whole *regexp.Regexp) (branches []*regexp.Regexp) {
+	tree, err := syntax.Parse(whole.String(), syntax.Perl)
+	if err != nil || tree.Op != syntax.OpAlternate {
+		return []*regexp.Regexp{whole}
+	}
+	for _, sub := range tree.Sub {
+		branch, err := regexp.Compile(sub.String())
+		if err != nil {
+			return []*regexp.Regexp{whole}
+		}
+		branches = append(branches, branch)
+	}
+	return branches
+}
