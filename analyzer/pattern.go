@@ -3,8 +3,8 @@ package analyzer
 import (
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -34,16 +34,19 @@ func (p pattern) matches(text string) bool {
 
 // branchesOf takes a|b apart. The library jumps to a branch's opening literal, where it would try the whole at every byte.
 func branchesOf(whole *regexp.Regexp) (branches []*regexp.Regexp) {
-	tree, err := syntax.Parse(whole.String(), syntax.Perl)
-	if err != nil || tree.Op != syntax.OpAlternate {
+	source := whole.String()
+	// Flags and quoting reach across a bar.
+	if !strings.Contains(source, "|") || strings.Contains(source, "(?") || strings.Contains(source, `\Q`) {
 		return []*regexp.Regexp{whole}
 	}
-	for _, sub := range tree.Sub {
-		branch, err := regexp.Compile(sub.String())
-		if err != nil {
-			return []*regexp.Regexp{whole}
+	open := ""
+	for part := range strings.SplitSeq(source, "|") {
+		// What ends inside brackets, or after a backslash, does not compile.
+		if branch, err := regexp.Compile(open + part); err == nil {
+			branches, open = append(branches, branch), ""
+		} else {
+			open += part + "|"
 		}
-		branches = append(branches, branch)
 	}
 	return branches
 }

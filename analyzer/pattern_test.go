@@ -17,12 +17,12 @@ func TestBranchesMatchWhatTheWholeDoes(t *testing.T) {
 		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 6), func(drawn []string) string { return strings.Join(drawn, "") })
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		source := joined("a", "b", "ab", "|", "|", "^", "$", "(?i)", "(?m)", `\b`, "(a|b)", "b*", ".", " ").Draw(t, "pattern")
+		source := joined("a", "b", "ab", "|", "|", "^", "$", "(?i)", "(?m)", `\b`, "(a|b)", "b*", ".", " ", "[|a]", `\|`, `\Qa|\E`).Draw(t, "pattern")
 		var p pattern
 		if err := p.UnmarshalYAML(&yaml.Node{Kind: yaml.ScalarNode, Value: source}); err != nil {
 			t.Fatal(err)
 		}
-		if text := joined("a", "b", "A", " ", "\n").Draw(t, "text"); p.matches(text) != p.MatchString(text) {
+		if text := joined("a", "b", "A", "|", " ", "\n").Draw(t, "text"); p.matches(text) != p.MatchString(text) {
 			t.Fatalf("%q on %q: its branches say %v", source, text, p.matches(text))
 		}
 	})

@@ -25,6 +25,13 @@ func assemble(files []*file) *Bundle {
 
 	runs := map[*Graph]map[home][]layout.Place{}
 	graphOf := b.divide(files)
+	sizes := map[*Graph]int{}
+	for _, f := range files {
+		sizes[graphOf[f]] += len(f.objects)
+	}
+	for g, size := range sizes {
+		g.objects = make(map[key]*Object, size)
+	}
 	for _, f := range files {
 		g := graphOf[f]
 		g.absorb(f)

@@ -39,16 +39,23 @@ func (b *Bundle) captureTime() time.Time {
 	return latest.Time
 }
 
-// seeObject makes one pass over the top of an object, since a bundle may hold a million events.
 func (n *newest) seeObject(o *Object) {
-	gjson.Parse(o.doc.Lean().JSON()).ForEach(func(key, value gjson.Result) bool {
+	if o.Kind == eventKind {
+		n.seeEvent(o)
+		return
+	}
+	n.see(o.Created())
+	for _, c := range append(o.Conditions(), o.Get("status.v1beta2.conditions").Conditions()...) {
+		n.see(c.Since)
+	}
+}
+
+// seeEvent makes one pass over the top of an event, since a bundle may hold a million.
+func (n *newest) seeEvent(o *Object) {
+	gjson.Parse(o.doc.JSON()).ForEach(func(key, value gjson.Result) bool {
 		switch field := (Field{value: value}); key.Str {
 		case "metadata":
 			n.see(field.Get("creationTimestamp").Time())
-		case "status":
-			for _, c := range append(field.Get("conditions").Conditions(), field.Get("v1beta2.conditions").Conditions()...) {
-				n.see(c.Since)
-			}
 		case "series":
 			n.see(field.Get("lastObservedTime").Time())
 		case "eventTime", "firstTimestamp", "lastTimestamp", "deprecatedLastTimestamp":

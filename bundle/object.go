@@ -59,10 +59,7 @@ func (o *Object) Get(path string) Field {
 	if o == nil {
 		return Field{}
 	}
-	doc := o.doc
-	if strings.HasPrefix(path, "status") || strings.HasPrefix(path, "metadata") {
-		doc = doc.Lean()
-	}
+	doc := o.doc.For(path)
 	return Field{o, doc, gjson.Get(doc.JSON(), path)}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -11,7 +12,10 @@ var ballast []byte //nolint:unused // it only has to be reachable
 // The heap is mostly text, which costs the collector little, so a large one is collected more often than by default.
 func init() {
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1)
 		ballast = make([]byte, 96<<20)
+		preferHugePages()
+		runtime.GC()
 		debug.SetGCPercent(50)
 	}
 }

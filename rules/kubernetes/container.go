@@ -97,6 +97,11 @@ func containers(c *analyzer.Context, pod *bundle.Object) suspect {
 
 // crashingWhileReady catches a crash loop between two crashes: with no probe, a container is ready as it starts.
 func crashingWhileReady(c *analyzer.Context, pod *bundle.Object) suspect {
+	// The status alone clears most pods, which spares decoding their spec.
+	statuses := append(pod.Get("status.initContainerStatuses").Items(), pod.Get("status.containerStatuses").Items()...)
+	if !slices.ContainsFunc(statuses, func(status bundle.Field) bool { return status.Get("restartCount").Int() >= echoRestarts }) {
+		return suspect{}
+	}
 	for _, k := range containersOf(pod) {
 		last, started := k.status.Get("lastState.terminated"), k.status.Get("state.running.startedAt").Time()
 		ran := last.Get("finishedAt").Time().Sub(last.Get("startedAt").Time())

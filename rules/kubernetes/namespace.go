@@ -21,7 +21,7 @@ func Namespace(c *analyzer.Context, g *bundle.Graph, namespace string) []*analyz
 	groups := map[string][]*bundle.Object{}
 	for _, pod := range g.List(kinds.Pod, namespace) {
 		name := workloadName(pod)
-		if phase(pod) == "Failed" || pod.Get("metadata.ownerReferences.0.kind").String() == kinds.Job.Name || Find(g, namespace, name) != nil {
+		if Find(g, namespace, name) != nil || pod.Get("metadata.ownerReferences.0.kind").String() == kinds.Job.Name || phase(pod) == "Failed" {
 			continue
 		}
 		if name == "" {

@@ -17,6 +17,7 @@ type block struct {
 	// checked is set where the syntax is known to be good.
 	checked bool
 
+	from   string // the current line and those after it
 	rest   string // the lines after the current one
 	line   int
 	raw    string // the current line
@@ -61,7 +62,7 @@ func hasUnicodeBreak(s string) bool {
 
 func (b *block) advance() {
 	b.line++
-	if b.rest == "" {
+	if b.from = b.rest; b.rest == "" {
 		b.raw, b.text, b.indent = "", "", -1
 		return
 	}
@@ -70,11 +71,29 @@ func (b *block) advance() {
 	b.text = b.raw[b.indent:]
 }
 
+// resume makes the first line of a text the current one.
+func (b *block) resume(text string, line int) {
+	b.rest, b.line = text, line-1
+	b.advance()
+}
+
 func cutLine(s string) (line, rest string) {
 	if i := strings.IndexByte(s, '\n'); i >= 0 {
 		return s[:i], s[i+1:]
 	}
 	return s, ""
+}
+
+// passIndented drops the whole lines at the start of a text that are indented by more than a given number.
+func passIndented(text string, indent int) (rest string, lines int) {
+	for ; len(text) > indent && indentOf(text[:indent+1]) > indent; lines++ {
+		end := strings.IndexByte(text, '\n')
+		if end < 0 {
+			break
+		}
+		text = text[end+1:]
+	}
+	return text, lines
 }
 
 // indentOf counts by fours first, since a third of printed YAML is indentation.
@@ -114,7 +133,7 @@ func (b *block) mapping(depth int, parent string) bool {
 	b.out.open('{', b.line)
 	for b.indent == indent {
 		key, value, ok := splitKey(b.text)
-		if !ok || b.suspect && hasCommentOrTab(b.text[:len(b.text)-len(value)]) {
+		if !ok || b.oddKey(value) {
 			return false
 		}
 		muted := b.out.muted
@@ -122,9 +141,15 @@ func (b *block) mapping(depth int, parent string) bool {
 			b.out.muted = !b.selected(parent, key)
 		}
 		b.out.key(key)
-		if b.out.muted && b.checked {
+		switch {
+		case b.out.muted && b.checked:
 			b.pass(indent)
-		} else if !b.value(value, indent, depth, key) {
+		case b.out.muted && value == "":
+			ok = b.skim(indent, depth)
+		default:
+			ok = b.value(value, indent, depth, key)
+		}
+		if !ok {
 			return false
 		}
 		b.out.muted = muted
@@ -134,12 +159,25 @@ func (b *block) mapping(depth int, parent string) bool {
 	return b.indent < indent
 }
 
+// oddKey reports whether the current line has a tab or a comment before its value.
+func (b *block) oddKey(value string) bool {
+	return b.suspect && hasCommentOrTab(b.text[:len(b.text)-len(value)])
+}
+
 // pass steps over a value by its indentation alone.
 func (b *block) pass(indent int) {
-	b.advance()
-	for b.indent > indent || b.indent >= 0 && (b.text == "" || b.text == "'" || b.indent == indent && isEntry(b.text)) {
+	for {
+		b.passDeeper(indent)
 		b.advance()
+		if b.indent < 0 || b.indent <= indent && b.text != "" && b.text != "'" && (b.indent < indent || !isEntry(b.text)) {
+			return
+		}
 	}
+}
+
+func (b *block) passDeeper(indent int) {
+	rest, lines := passIndented(b.rest, indent)
+	b.rest, b.line = rest, b.line+lines
 }
 
 // value reads what follows "key:", on that line or below it.
@@ -154,7 +192,7 @@ func (b *block) value(text string, indent, depth int, key string) bool {
 	case b.indent >= indent && isEntry(b.text):
 		return b.sequence(depth + 1)
 	case b.indent > indent:
-		return key != "" && b.mapping(depth+1, key)
+		return b.mapping(depth+1, key)
 	}
 	b.out.raw("null", line)
 	return true
@@ -190,7 +228,7 @@ func (b *block) sequence(depth int) bool {
 // maxKey is a little under the length that YAML allows a key.
 const maxKey = 1000
 
-// splitKey takes "key: value" apart. A quoted key must be free of escapes.
+// splitKey takes "key: value" apart. A quoted key must be free of escapes, and not empty.
 func splitKey(text string) (key, value string, ok bool) {
 	if text == "" {
 		return "", "", false
@@ -202,7 +240,7 @@ func splitKey(text string) (key, value string, ok bool) {
 			return "", "", false
 		}
 		key = text[1 : colon-1]
-		ok = strings.IndexByte(key, '\\') < 0
+		ok = key != "" && strings.IndexByte(key, '\\') < 0
 	} else {
 		if colon = keyEnd(text); colon <= 0 {
 			return "", "", false

@@ -30,7 +30,7 @@ func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accep
 	if !ok {
 		return false
 	}
-	for _, selected := range []selection{whole, withoutSpec, managers} {
+	for _, selected := range []selection{whole, only("status", ""), only("metadata", "managedFields"), only("c", "e")} {
 		first, again := &writer{}, &writer{}
 		readBlock(first, span{text, 1}, item, selected, int(limits.Depth))
 		if rereadBlock(again, span{text, 1}, item, selected); !reflect.DeepEqual(first, again) {
@@ -59,6 +59,7 @@ var printed = []string{
 	"a: 'ends in a break\n\n'\nb: =\nc: -1.5e3\nd: 0x1F\n\"e f\": ~\n'g': http://x/#y\n",
 	"a: :5000\nb:\n- |2\n\n  x\n",
 	"spec:\n- a: 'b\n\n'\n  c: |\n    d\n\nstatus: e\n",
+	"spec:\n  a: b\n  c:\n  - d: \"e\"\n    f: g\n      h\n  - - i\n  j: {}\nkind: Example\n",
 	"metadata:\n  managedFields:\n  - f:spec: {}\n    .: {}\n  name: x\n",
 }
 
@@ -68,6 +69,21 @@ func TestShortcutReadsWhatPrintersWrite(t *testing.T) {
 			t.Errorf("%q falls back to the library", text)
 		}
 	}
+}
+
+// An object's outline leaves most of its lines to skim, which must accept and refuse the same as the full reader.
+func TestSkimAgrees(t *testing.T) {
+	line := rapid.Custom(func(t *rapid.T) string {
+		return strings.Repeat(" ", rapid.SampledFrom([]int{0, 2, 2, 2, 3, 4, 4, 6}).Draw(t, "indent")) +
+			rapid.SampledFrom([]string{"", "", "", "- ", "- - ", "-  "}).Draw(t, "dash") +
+			rapid.SampledFrom([]string{"k:", "k:", "k: ", "k: ", "k: ", "", `"q": `, "two words: "}).Draw(t, "key") +
+			rapid.SampledFrom([]string{"", "", "v", "v", "v:", "{}", `"v"`, `"`, `"a"b"`, `"\q"`, "'v", "a b", "a #b", "|"}).Draw(t, "value") + "\n"
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			agree(t, "spec:\n"+strings.Join(rapid.SliceOfN(line, 1, 4).Draw(t, "lines"), "")+"kind: Example\n", false)
+		}
+	})
 }
 
 func TestShortcutFallsBack(t *testing.T) {

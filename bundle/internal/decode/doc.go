@@ -6,6 +6,7 @@
 package decode
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -32,8 +33,9 @@ type Doc struct {
 	block bool
 
 	selected selection
-	lean     *Doc
-	leanOnce sync.Once
+	// sections are the parts of it that have been read on their own.
+	sections []section
+	dividing sync.Mutex
 
 	once  sync.Once
 	json  string
@@ -57,21 +59,10 @@ type mark struct{ offset, line int }
 func (d *Doc) JSON() string {
 	d.once.Do(func() {
 		if d.json == "" {
-			out := d.read(d.selected)
-			d.json, d.marks = string(out.json), out.marks
+			d.json, d.marks = d.read(d.selected)
 		}
 	})
 	return d.json
-}
-
-// Lean returns the object without its spec, if that spares work: most objects are mostly spec, and rules seldom read it.
-func (d *Doc) Lean() *Doc {
-	d.leanOnce.Do(func() {
-		if d.lean = d; d.block {
-			d.lean = &Doc{Source: d.Source, Line: d.Line, limits: d.limits, item: d.item, block: true, selected: withoutSpec}
-		}
-	})
-	return d.lean
 }
 
 // ManagedFields returns metadata.managedFields, which JSON leaves out of YAML since it is often most of an object.
@@ -80,20 +71,27 @@ func (d *Doc) ManagedFields() gjson.Result {
 	if d.limits == nil {
 		return gjson.Get(d.JSON(), path)
 	}
-	return gjson.Get(string(d.read(managers).json), path)
+	json, _ := d.read(only("metadata", "managedFields"))
+	return gjson.Get(json, path)
 }
 
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
 // read converts YAML whose syntax Split has checked.
-func (d *Doc) read(selected selection) *writer {
-	source, out := span{d.Source, d.Line}, &writer{json: make([]byte, 0, min(len(d.Source), 2048)), marks: make([]mark, 0, 64)}
+func (d *Doc) read(selected selection) (json string, marks []mark) {
+	source := span{d.Source, d.Line}
 	if d.block {
+		// Growing a new buffer for each would leave twice its size in garbage.
+		out, _ := writers.Get().(*writer)
+		defer writers.Put(out)
+		*out = writer{json: out.json[:0], marks: out.marks[:0]}
 		rereadBlock(out, source, d.item, selected)
-		return out
+		return string(out.json), slices.Clone(out.marks)
 	}
 	if out, err := readLibrary(source, d.item, selected, *d.limits, new(int64)); err == nil {
-		return out
+		return string(out.json), out.marks
 	}
-	return &writer{} // the fields that were left out are past a limit
+	return "", nil // the fields that were left out are past a limit
 }
 
 // LineAt returns the line in the file of the value that starts at an offset in JSON.

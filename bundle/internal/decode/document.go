@@ -37,11 +37,11 @@ type cutter struct {
 func nextDocument(text span) (d *document, rest span) {
 	c := cutter{document: &document{span: text}, source: text.text, number: text.line, itemIndent: -1, itemStart: -1}
 	for ; c.offset < len(c.source); c.number++ {
-		line, after := cutLine(c.source[c.offset:])
-		if c.inside(line) {
-			c.offset = len(c.source) - len(after)
-			continue
+		if c.inside() {
+			rest, lines := passIndented(c.source[c.offset:], 0)
+			c.offset, c.number = len(c.source)-len(rest), c.number+lines
 		}
+		line, after := cutLine(c.source[c.offset:])
 		indent := indentOf(line)
 		switch {
 		case c.itemStart >= 0 && indent > c.itemIndent, indent == len(line), line[indent] == '#':
@@ -55,9 +55,9 @@ func nextDocument(text span) (d *document, rest span) {
 	return c.finish(), span{}
 }
 
-// inside tells most lines by their first byte: those within an item at the margin, or within an object that has shown its name.
-func (c *cutter) inside(line string) bool {
-	return line != "" && line[0] == ' ' && (c.itemStart >= 0 && c.itemIndent == 0 || c.named && !c.hasList)
+// inside reports whether indented lines tell nothing new: within an item at the margin, or an object that has shown its name.
+func (c *cutter) inside() bool {
+	return c.itemStart >= 0 && c.itemIndent == 0 || c.named && !c.hasList
 }
 
 // take reports whether the line belongs to this document.

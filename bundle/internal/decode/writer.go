@@ -82,11 +82,8 @@ func appendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	start := 0
-	for i := range len(s) {
+	for i := unescaped(s); i < len(s); i = start + unescaped(s[start:]) {
 		c := s[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
 		dst = append(dst, s[start:i]...)
 		start = i + 1
 		switch c {
@@ -101,16 +98,35 @@ func appendQuoted(dst []byte, s string) []byte {
 	return append(append(dst, s[start:]...), '"')
 }
 
+// unescaped counts the bytes at the start of a text that JSON takes as they are.
+func unescaped(s string) (n int) {
+	for n < len(s) && !needsEscape[s[n]] {
+		n++
+	}
+	return n
+}
+
+var needsEscape = func() (needs [256]bool) {
+	for c := range needs {
+		needs[c] = c < ' ' || c == '"' || c == '\\'
+	}
+	return needs
+}()
+
 // selection says which fields of an object's first two levels are written.
 type selection func(parent, key string) bool
 
 func whole(parent, key string) bool { return parent != "metadata" || key != "managedFields" }
 
-func withoutSpec(parent, key string) bool {
-	return whole(parent, key) && (parent != "" || key != "spec")
+// only selects one field at the top, or one field below that.
+func only(top, field string) selection {
+	return func(parent, key string) bool {
+		if parent == "" {
+			return key == top
+		}
+		return key == field || field == "" && whole(parent, key)
+	}
 }
-
-func managers(parent, key string) bool { return key == "metadata" || parent == "metadata" }
 
 func outline(parent, key string) bool {
 	switch parent {
@@ -119,5 +135,5 @@ func outline(parent, key string) bool {
 	case "metadata":
 		return key == "name" || key == "namespace" || key == "uid" || key == "resourceVersion"
 	}
-	return true
+	return key == "name" || key == "namespace" || key == "uid" || key == "kind"
 }

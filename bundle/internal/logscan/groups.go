@@ -108,16 +108,18 @@ func (g *groups) sorted() []*Group {
 }
 
 // shape is the text without its words that hold digits, which are the ids and times that differ between repeats.
-func shape(text string) string {
+func shape(texts ...string) string {
 	var buffer [256]byte
 	out := buffer[:0]
-	for at := 0; at < len(text) && len(out) < len(buffer); at++ {
-		start, classes := at, byte(0)
-		for ; at < len(text) && classOf[text[at]] != 0; at++ {
-			classes |= classOf[text[at]]
-		}
-		if classes == letter {
-			out = append(out, text[start:at]...)
+	for _, text := range texts {
+		for at := 0; at < len(text) && len(out) < len(buffer); at++ {
+			start, classes := at, byte(0)
+			for ; at < len(text) && classOf[text[at]] != 0; at++ {
+				classes |= classOf[text[at]]
+			}
+			if classes == letter {
+				out = append(out, text[start:at]...)
+			}
 		}
 	}
 	return string(out)

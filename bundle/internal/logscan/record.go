@@ -19,11 +19,11 @@ func cutStamp(line []byte) (stamp, rest []byte) {
 	if len(line) < 21 || line[4] != '-' || line[10] != 'T' {
 		return nil, line
 	}
-	end := len("2006-01-02T15:04:05")
-	for end < min(len(line), 40) && line[end] > ' ' {
+	head, end := line[:min(len(line), 40)], len("2006-01-02T15:04:05")
+	for end < len(head) && head[end] > ' ' {
 		end++
 	}
-	if end >= min(len(line), 40) {
+	if end == len(head) {
 		return nil, line
 	}
 	stamp, rest = line[:end], line[end+1:]

@@ -6,9 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -23,37 +21,6 @@ const (
 	overlap = 1024
 )
 
-// Pattern selects the lines that hold one of its literals and that Match, if set, accepts.
-// Lines with different keys are kept apart.
-type Pattern struct {
-	Literals []string
-	// Containers, if set, are patterns for path.Match. The log of another container is not searched.
-	Containers []string
-	Match      func(text string) (key string, ok bool)
-}
-
-// Scanner holds compiled patterns. It is safe for concurrent use.
-type Scanner struct {
-	patterns []Pattern
-	finder   finder
-}
-
-var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
-
-// New compiles patterns.
-func New(patterns []Pattern) *Scanner {
-	s := &Scanner{patterns: patterns}
-	for i, pattern := range patterns {
-		for _, literal := range pattern.Literals {
-			s.finder.add([]byte(literal), i)
-			if escaped := escaper.Replace(literal); escaped != literal {
-				s.finder.add([]byte(escaped), i)
-			}
-		}
-	}
-	return s
-}
-
 // Result is what was kept of one log.
 type Result struct {
 	Lines  int
@@ -64,8 +31,8 @@ type Result struct {
 // scan is the state of one log.
 type scan struct {
 	*Scanner
-	container string
-	number    int
+	finder *finder
+	number int
 	// recent are the last lines. Those from borrowed on still point into the read buffer.
 	recent   [tailLines][]byte
 	borrowed int
@@ -88,7 +55,7 @@ var chunks = sync.Pool{New: func() any { return new([chunk]byte) }}
 // Scan reads a log whose first line has the given number, and whose container may be unknown.
 // With an error comes what was read before it.
 func (s *Scanner) Scan(r io.Reader, container string, firstLine int) (Result, error) {
-	state := scan{Scanner: s, container: container, number: firstLine - 1, first: firstLine, borrowed: firstLine}
+	state := scan{Scanner: s, finder: s.finderFor(container), number: firstLine - 1, first: firstLine, borrowed: firstLine}
 	buffer, _ := chunks.Get().(*[chunk]byte)
 	defer chunks.Put(buffer)
 	for held, continued := 0, false; ; {
@@ -164,7 +131,7 @@ func (s *scan) block(text []byte, continued bool) {
 			isError = LevelOf(line) != Info
 		}
 		for s.matches = s.matches[:0]; len(found) > 0 && found[0].at < end; found = found[1:] {
-			if pattern := found[0].pattern; s.searched(pattern) && !slices.ContainsFunc(s.matches, func(m match) bool { return m.pattern == pattern }) {
+			if pattern := found[0].pattern; !slices.ContainsFunc(s.matches, func(m match) bool { return m.pattern == pattern }) {
 				s.matches = append(s.matches, match{pattern, found[0].at - start})
 			}
 		}
@@ -172,14 +139,6 @@ func (s *scan) block(text []byte, continued bool) {
 			s.keep(line, isError, continued)
 		}
 	}
-}
-
-func (s *scan) searched(pattern int) bool {
-	containers := s.patterns[pattern].Containers
-	return len(containers) == 0 || s.container == "" || slices.ContainsFunc(containers, func(glob string) bool {
-		matched, _ := path.Match(glob, s.container) // a bad pattern matches nothing
-		return matched
-	})
 }
 
 func (s *scan) keep(text []byte, isError, continued bool) {
@@ -194,7 +153,7 @@ func (s *scan) keep(text []byte, isError, continued bool) {
 	record := Parse(line.Text)
 	subject := record.Subject()
 	if isError {
-		s.add(bucket{ErrorLine, subject}, shape(record.Message+" "+record.Err), line)
+		s.add(bucket{ErrorLine, subject}, shape(record.Message, record.Err), line)
 	}
 	for _, m := range s.matches {
 		if m.at >= len(text) {

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	stride    = 4
-	tableBits = 18
+	minStride, maxStride = 4, 12
+	tableBits            = 18
 	// A longer gram is met less often by chance, but leaves more literals to a second pass.
 	longGram, shortGram = 6, 4
 )
@@ -22,9 +22,10 @@ type finder struct {
 // sieve looks at one gram in each stride of a text. A literal that is a gram and a stride
 // long has a whole gram at one of those places, wherever it lies.
 type sieve struct {
-	maybe *[1 << tableBits / 64]uint64
-	mask  uint64
-	grams map[uint64][]needle
+	maybe  *[1 << tableBits / 64]uint64
+	mask   uint64
+	stride int
+	grams  map[uint64][]needle
 }
 
 type needle struct {
@@ -37,16 +38,20 @@ type needle struct {
 // match is a place where a literal of a pattern stands.
 type match struct{ pattern, at int }
 
-func (f *finder) add(literal []byte, pattern int) {
-	switch {
-	case len(literal) == 0 || bytes.IndexByte(literal, '\n') >= 0: // no line holds it
-	case len(literal) >= longGram+stride-1:
-		f.long.add(literal, pattern, longGram)
-	case len(literal) >= shortGram+stride-1:
-		f.medium.add(literal, pattern, shortGram)
-	default:
-		f.short = append(f.short, needle{literal: literal, pattern: pattern})
+func newFinder(needles []needle) *finder {
+	var long, medium, short []needle
+	for _, n := range needles {
+		switch {
+		case len(n.literal) == 0 || bytes.IndexByte(n.literal, '\n') >= 0: // no line holds it
+		case len(n.literal) >= longGram+minStride-1:
+			long = append(long, n)
+		case len(n.literal) >= shortGram+minStride-1:
+			medium = append(medium, n)
+		default:
+			short = append(short, n)
+		}
 	}
+	return &finder{newSieve(long, longGram), newSieve(medium, shortGram), short}
 }
 
 // find appends the matches in a run of lines, in order.
@@ -75,23 +80,30 @@ func gramAt(text []byte) uint64 {
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
-func (s *sieve) add(literal []byte, pattern, width int) {
-	if s.grams == nil {
-		*s = sieve{new([1 << tableBits / 64]uint64), ^uint64(0) >> (64 - 8*width), map[uint64][]needle{}}
+func newSieve(needles []needle, width int) sieve {
+	if len(needles) == 0 {
+		return sieve{}
 	}
-	// Error messages begin alike, so their ends tell them apart better.
-	for offset := len(literal) - width - stride + 1; offset <= len(literal)-width; offset++ {
-		gram := gramAt(literal[offset:]) & s.mask
-		s.maybe[slot(gram)/64] |= 1 << (slot(gram) % 64)
-		s.grams[gram] = append(s.grams[gram], needle{literal, offset, pattern})
+	s := sieve{new([1 << tableBits / 64]uint64), ^uint64(0) >> (64 - 8*width), maxStride, map[uint64][]needle{}}
+	for _, n := range needles {
+		s.stride = min(s.stride, len(n.literal)-width+1)
 	}
+	for _, n := range needles {
+		// Error messages begin alike, so their ends tell them apart better.
+		for n.offset = len(n.literal) - width - s.stride + 1; n.offset <= len(n.literal)-width; n.offset++ {
+			gram := gramAt(n.literal[n.offset:]) & s.mask
+			s.maybe[slot(gram)/64] |= 1 << (slot(gram) % 64)
+			s.grams[gram] = append(s.grams[gram], n)
+		}
+	}
+	return s
 }
 
 func (s *sieve) find(text []byte, found []match) []match {
 	if s.grams == nil {
 		return found
 	}
-	for at := s.skip(text, 0); at < len(text); at = s.skip(text, at+stride) {
+	for at := s.skip(text, 0); at < len(text); at = s.skip(text, at+s.stride) {
 		for _, n := range s.grams[gramAt(text[at:])&s.mask] {
 			if at >= n.offset && bytes.HasPrefix(text[at-n.offset:], n.literal) {
 				found = append(found, match{n.pattern, at - n.offset})
@@ -101,20 +113,16 @@ func (s *sieve) find(text []byte, found []match) []match {
 	return found
 }
 
-// skip returns the next place that may hold a gram. It is the loop that every byte of every log goes through.
+// skip returns the next place that may hold a gram. It is the loop that every byte of every log goes through,
+// and inlined it runs out of registers.
+//
+//go:noinline
 func (s *sieve) skip(text []byte, at int) int {
-	maybe, mask := s.maybe, s.mask
-	bit := func(b []byte) uint64 {
-		h := slot(binary.LittleEndian.Uint64(b) & mask)
-		return maybe[h/64] >> (h % 64)
-	}
-	for ; at+3*stride+8 <= len(text); at += 4 * stride {
-		if b := text[at : at+3*stride+8]; (bit(b)|bit(b[stride:])|bit(b[2*stride:])|bit(b[3*stride:]))&1 != 0 {
+	maybe, mask, stride := s.maybe, s.mask, s.stride
+	for ; at+8 <= len(text); at += stride {
+		if h := slot(binary.LittleEndian.Uint64(text[at:at+8]) & mask); maybe[h/64]&(1<<(h%64)) != 0 {
 			break
 		}
-	}
-	for at+8 <= len(text) && bit(text[at:])&1 == 0 {
-		at += stride
 	}
 	return at
 }
