@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/firstgate/firstgate/bundle/internal/decode"
 )
 
@@ -40,31 +38,12 @@ func eventOf(o *Object) Event {
 	return e
 }
 
-func referenceOf(value gjson.Result) (r reference) {
-	value.ForEach(func(key, field gjson.Result) bool {
-		switch key.Str {
-		case "kind":
-			r.Kind = field.Str
-		case "namespace":
-			r.Namespace = scalar(field)
-		case "name":
-			r.Name = scalar(field)
-		case "uid":
-			r.uid = field.Str
-		case "resourceVersion":
-			r.ResourceVersion = scalar(field)
-		}
-		return true
-	})
-	return r
-}
-
 // indexEvents leaves the group out of its keys, since not every writer gives the apiVersion.
 func (g *Graph) indexEvents() map[key][]*Object {
 	index := map[key][]*Object{}
 	for _, event := range g.lists[key{kind: eventKind, namespace: AllNamespaces}] {
-		if about := event.about; about != nil {
-			id := key{Kind{Name: about.Kind}, about.Namespace, about.Name}
+		if about := event.doc.About; about.Name != "" {
+			id := key{Kind{Name: event.doc.AboutKind}, about.Namespace, about.Name}
 			index[id] = append(index[id], event)
 		}
 	}
@@ -88,7 +67,7 @@ func (g *Graph) eventsAbout(id key, uid string) []Event {
 	var events []Event
 	for _, event := range g.events()[id] {
 		// The kubelet gives a node's name as its UID.
-		if about := event.about.uid; sameUID(about, uid) || about == id.name {
+		if about := event.doc.About.UID; sameUID(about, uid) || about == id.name {
 			events = append(events, eventOf(event))
 		}
 	}
@@ -115,7 +94,6 @@ type reference struct {
 	Namespace       string `json:"namespace"`
 	Name            string `json:"name"`
 	ResourceVersion string `json:"resourceVersion,omitempty"`
-	uid             string
 }
 
 func eventRecords(text string) (file decode.File) {

@@ -107,8 +107,7 @@ func (l *loader) adopt(f *file, split decode.File) {
 	var kind Kind
 	var keep, known bool
 	for i, doc := range split.Docs {
-		head := headerOf(doc)
-		id := key{f.kindOf(head, doc.List), head.namespace, head.name}
+		id := key{f.kindOf(doc), doc.Self.Namespace, doc.Self.Name}
 		if id.kind.Name == "" || id.name == "" {
 			f.nameless(doc, id)
 			continue
@@ -124,7 +123,7 @@ func (l *loader) adopt(f *file, split decode.File) {
 		}
 		f.note(id, doc)
 		if keep {
-			f.objects = append(f.objects, f.object(id, head, doc))
+			f.objects = append(f.objects, f.object(id, doc))
 		} else {
 			f.skipped = append(f.skipped, id)
 		}
@@ -138,50 +137,24 @@ func (l *loader) adopt(f *file, split decode.File) {
 	}
 }
 
-func (f *file) object(id key, head header, doc *decode.Doc) *Object {
+func (f *file) object(id key, doc *decode.Doc) *Object {
+	version, _ := strconv.ParseUint(doc.ResourceVersion, 10, 64) // one that is no number loses to any that is
 	if id.kind == secretKind {
 		doc = doc.WithoutValues()
 	}
 	return &Object{
-		Kind: id.kind, Namespace: id.namespace, Name: id.name, UID: strings.Clone(head.uid),
-		doc: doc, file: f, home: f.home(), version: head.version, about: head.about,
+		Kind: id.kind, Namespace: id.namespace, Name: id.name, UID: strings.Clone(doc.Self.UID),
+		doc: doc, file: f, home: f.home(), version: version,
 	}
-}
-
-// header is what places an object, read in one pass over its outline.
-type header struct {
-	apiVersion, kind, namespace, name, uid string
-	version                                uint64
-	// about is set for an event.
-	about *reference
-}
-
-func headerOf(doc *decode.Doc) (h header) {
-	gjson.Parse(doc.Outline).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "apiVersion":
-			h.apiVersion = value.Str
-		case "kind":
-			h.kind = value.Str
-		case "metadata":
-			r := referenceOf(value)
-			h.namespace, h.name, h.uid = r.Namespace, r.Name, r.uid
-			h.version, _ = strconv.ParseUint(r.ResourceVersion, 10, 64) // one that is no number loses to any that is
-		case "involvedObject", "regarding":
-			h.about = new(referenceOf(value))
-		}
-		return true
-	})
-	return h
 }
 
 // kindOf falls back from the object to its list to its path, since typed clients leave the kind out.
-func (f *file) kindOf(head header, list decode.Type) Kind {
-	if head.kind != "" {
-		return kindFrom(head.apiVersion, head.kind)
+func (f *file) kindOf(doc *decode.Doc) Kind {
+	if doc.Kind != "" {
+		return kindFrom(doc.APIVersion, doc.Kind)
 	}
-	if kind := strings.TrimSuffix(list.Kind, "List"); kind != "" {
-		return kindFrom(list.APIVersion, kind)
+	if kind := strings.TrimSuffix(doc.List.Kind, "List"); kind != "" {
+		return kindFrom(doc.List.APIVersion, kind)
 	}
 	group, kind := layout.KindOf(f.place.Resource)
 	return Kind{group, kind}

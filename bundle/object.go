@@ -23,8 +23,6 @@ type Object struct {
 	home    home
 	graph   *Graph
 	version uint64
-	// about is what an event is about.
-	about *reference
 }
 
 func (o *Object) key() key { return key{o.Kind, o.Namespace, o.Name} }

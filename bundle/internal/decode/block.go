@@ -10,6 +10,7 @@ import (
 // and the library then decides.
 type block struct {
 	out      *writer
+	id       Identity
 	selected selection
 	maxDepth int
 	// suspect is set where some line has a tab or what may be a comment, so that each must be checked.
@@ -25,13 +26,14 @@ type block struct {
 	text   string
 }
 
-// readBlock converts one object, which with item set is the single entry of a sequence.
-func readBlock(out *writer, p span, item bool, selected selection, maxDepth int) bool {
+// readBlock converts one object, which with item set is the single entry of a sequence. Of its identity it returns what is selected.
+func readBlock(out *writer, p span, item bool, selected selection, maxDepth int) (id Identity, ok bool) {
 	if hasUnicodeBreak(p.text) {
-		return false
+		return id, false
 	}
 	b := block{out: out, selected: selected, maxDepth: maxDepth, suspect: hasCommentOrTab(p.text), rest: p.text, line: p.line - 1}
-	return b.object(item)
+	ok = b.object(item)
+	return b.id, ok
 }
 
 // rereadBlock converts what readBlock has accepted, and passes over the fields that are not selected.
@@ -151,6 +153,11 @@ func (b *block) mapping(depth int, parent string) bool {
 		}
 		if !ok {
 			return false
+		}
+		if depth < 2 && !b.out.muted {
+			if field := b.id.field(parent, key); field != nil {
+				*field = b.out.last
+			}
 		}
 		b.out.muted = muted
 		b.skipBlank()

@@ -23,8 +23,9 @@ import (
 // agree fails where the shortcut accepts a text, and the library reads other values or other lines in it.
 func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accepted bool) {
 	fast := &writer{}
-	ok := readBlock(fast, span{text, 1}, item, whole, int(limits.Depth))
-	if readBlock(&writer{}, span{text, 1}, item, outline, int(limits.Depth)) != ok {
+	_, ok := readBlock(fast, span{text, 1}, item, whole, int(limits.Depth))
+	id, outlined := readBlock(&writer{}, span{text, 1}, item, outline, int(limits.Depth))
+	if outlined != ok {
 		t.Fatalf("%q: the outline and the whole differ on whether to fall back", text)
 	}
 	if !ok {
@@ -43,6 +44,8 @@ func agree(t interface{ Fatalf(string, ...any) }, text string, item bool) (accep
 		t.Fatalf("%q: the shortcut reads %s, and the library fails: %v", text, fast.json, err)
 	case string(fast.json) != string(slow.json):
 		t.Fatalf("%q:\nshortcut %s\nlibrary  %s", text, fast.json, slow.json)
+	case id != identityOf(string(slow.json)):
+		t.Fatalf("%q: the outline gives %+v, and the library %+v", text, id, identityOf(string(slow.json)))
 	case !slices.Equal(fast.marks, slow.marks):
 		t.Fatalf("%q:\nshortcut's lines %v\nlibrary's lines  %v", text, fast.marks, slow.marks)
 	}
@@ -60,6 +63,7 @@ var printed = []string{
 	"a: :5000\nb:\n- |2\n\n  x\n",
 	"spec:\n- a: 'b\n\n'\n  c: |\n    d\n\nstatus: e\n",
 	"spec:\n  a: b\n  c:\n  - d: \"e\"\n    f: g\n      h\n  - - i\n  j: {}\nkind: Example\n",
+	"involvedObject:\n  kind: Pod\n  name: 12\n  uid: null\nkind: Event\nmetadata:\n  name: True\n  namespace:\n    a: b\n",
 	"metadata:\n  managedFields:\n  - f:spec: {}\n    .: {}\n  name: x\n",
 }
 

@@ -18,8 +18,7 @@ import (
 
 // Doc is one object.
 type Doc struct {
-	// Outline is JSON that holds at least the object's identity.
-	Outline string
+	Identity
 	// List is the apiVersion and kind of the list that held it, for items that have none.
 	List Type
 	// Source is the object's own text, which starts on line Line of its file.
@@ -44,10 +43,6 @@ type Doc struct {
 
 // Type is an apiVersion and a kind.
 type Type struct{ APIVersion, Kind string }
-
-func typeOf(json string) Type {
-	return Type{gjson.Get(json, "apiVersion").Str, gjson.Get(json, "kind").Str}
-}
 
 // isList accepts a list with no kind, and not an object that merely has a field "items".
 func (t Type) isList() bool { return t.Kind == "" || strings.HasSuffix(t.Kind, "List") }
@@ -109,7 +104,7 @@ func firstMark(marks []mark, offset int) int {
 
 // Synthesize makes a Doc of JSON that stands for text in some other format, all on one line.
 func Synthesize(json, source string, line int) *Doc {
-	return &Doc{Outline: json, Source: source, Line: line, json: json, marks: []mark{{0, line}}}
+	return &Doc{Identity: identityOf(json), Source: source, Line: line, json: json, marks: []mark{{0, line}}}
 }
 
 // WithoutValues returns a Secret with its identity, labels and key names, and nothing of its source.

@@ -246,12 +246,12 @@ func (s *splitter) jsonDoc(c *cursor) outcome {
 			return invalid
 		}
 	}
-	switch {
+	switch id := identityOf(source); {
 	case source[0] != '{':
-	case strings.HasSuffix(gjson.Get(source, "kind").Str, "List") && gjson.Get(source, "items").Exists():
+	case strings.HasSuffix(id.Kind, "List") && gjson.Get(source, "items").Exists():
 		s.jsonObject(&cursor{text: source, line: line}) // as in what `jq --slurp` makes of several lists
 	default:
-		s.Docs = append(s.Docs, &Doc{Outline: source, Source: source, Line: line, json: source})
+		s.Docs = append(s.Docs, &Doc{Identity: id, Source: source, Line: line, json: source})
 	}
 	return valid
 }

@@ -47,7 +47,7 @@ func pretty(text string) string {
 func names(f File) string {
 	var all []string
 	for _, doc := range f.Docs {
-		all = append(all, gjson.Get(doc.Outline, "metadata.name").Str)
+		all = append(all, doc.Self.Name)
 	}
 	return strings.Join(all, " ")
 }
@@ -191,7 +191,7 @@ func TestNoCutOfAListPassesAPartForAWhole(t *testing.T) {
 				t.Errorf("%q is taken for a whole list", text[:size])
 			}
 			for i, doc := range f.Docs {
-				if gjson.Get(doc.Outline, "metadata.name").Exists() && doc.JSON() != whole.Docs[i].JSON() {
+				if doc.Self.Name != "" && doc.JSON() != whole.Docs[i].JSON() {
 					t.Errorf("%q gives %s", text[:size], doc.JSON())
 				}
 			}
@@ -246,8 +246,8 @@ func FuzzSplit(f *testing.F) {
 		lines := strings.Count(text, "\n") + strings.Count(text, "\r") + strings.Count(text, "\u0085") + strings.Count(text, "\xe2\x80") + 2
 		file := Split(text, Options{Limits: limits, Printed: printed})
 		for _, doc := range file.Docs {
-			if !gjson.Valid(doc.JSON()) || !gjson.Valid(doc.Outline) || !gjson.Valid(doc.WithoutValues().JSON()) {
-				t.Fatalf("not JSON: %q with the outline %q", doc.JSON(), doc.Outline)
+			if !gjson.Valid(doc.JSON()) || !gjson.Valid(doc.WithoutValues().JSON()) {
+				t.Fatalf("not JSON: %q", doc.JSON())
 			}
 			if first, last := doc.LineAt(0), doc.LineAt(len(doc.JSON())); first < 1 || last > lines {
 				t.Fatalf("lines %d to %d of %d", first, last, lines)

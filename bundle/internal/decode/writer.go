@@ -7,6 +7,8 @@ type writer struct {
 	json  []byte
 	marks []mark
 	muted bool
+	// last is the scalar that was written last, as textOf gives it.
+	last string
 }
 
 func (w *writer) separate() {
@@ -29,7 +31,7 @@ func (w *writer) open(bracket byte, line int) {
 
 func (w *writer) close(bracket byte) {
 	if !w.muted {
-		w.json = append(w.json, bracket)
+		w.json, w.last = append(w.json, bracket), ""
 	}
 }
 
@@ -43,14 +45,17 @@ func (w *writer) key(name string) {
 func (w *writer) raw(json string, line int) {
 	if !w.muted {
 		w.begin(line)
-		w.json = append(w.json, json...)
+		w.json, w.last = append(w.json, json...), json
+		if json == "null" || json == "{}" || json == "[]" {
+			w.last = ""
+		}
 	}
 }
 
 func (w *writer) text(s string, line int) {
 	if !w.muted {
 		w.begin(line)
-		w.json = appendQuoted(w.json, s)
+		w.json, w.last = appendQuoted(w.json, s), s
 	}
 }
 
@@ -126,14 +131,4 @@ func only(top, field string) selection {
 		}
 		return key == field || field == "" && whole(parent, key)
 	}
-}
-
-func outline(parent, key string) bool {
-	switch parent {
-	case "":
-		return key == "apiVersion" || key == "kind" || key == "metadata" || key == "involvedObject" || key == "regarding"
-	case "metadata":
-		return key == "name" || key == "namespace" || key == "uid" || key == "resourceVersion"
-	}
-	return key == "name" || key == "namespace" || key == "uid" || key == "kind"
 }

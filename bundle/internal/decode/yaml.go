@@ -88,8 +88,7 @@ func beforeJunk(p span) (span, bool) {
 func (s *splitter) object(p span, item bool) (*Doc, error) {
 	doc := &Doc{Source: p.text, Line: p.line, item: item, selected: whole, limits: s.limits}
 	s.scratch = writer{json: s.scratch.json[:0], marks: s.scratch.marks[:0]}
-	if readBlock(&s.scratch, p, item, outline, int(s.Limits.Depth)) {
-		doc.Outline, doc.block = string(s.scratch.json), true
+	if doc.Identity, doc.block = readBlock(&s.scratch, p, item, outline, int(s.Limits.Depth)); doc.block {
 		return doc, nil
 	}
 	out, err := readLibrary(p, item, whole, *s.limits, &s.expanded)
@@ -97,23 +96,24 @@ func (s *splitter) object(p span, item bool) (*Doc, error) {
 		return nil, err
 	}
 	doc.json, doc.marks = string(out.json), out.marks
-	doc.Outline = doc.json
+	doc.Identity = identityOf(doc.json)
 	return doc, nil
 }
 
 // unfold adds a document, or its items if it proves to be a list: one inside another,
 // or in a style that could not be cut by lines.
 func (s *splitter) unfold(doc *Doc, item bool) {
-	items, list := gjson.Parse(doc.Outline), Type{}
+	list := doc.Type
+	if !list.isList() || doc.Self.Name != "" {
+		s.Docs = append(s.Docs, doc)
+		return
+	}
+	items := gjson.Parse(doc.JSON())
 	if !items.IsArray() {
 		if !items.IsObject() {
 			return
 		}
-		if list = typeOf(doc.Outline); !list.isList() || items.Get("metadata.name").Exists() {
-			s.Docs = append(s.Docs, doc)
-			return
-		}
-		if items = gjson.Get(doc.JSON(), "items"); !items.Exists() && (item || list.Kind == "") {
+		if items = items.Get("items"); !items.Exists() && (item || list.Kind == "") {
 			s.Docs = append(s.Docs, doc)
 			return
 		}
@@ -130,7 +130,7 @@ func (s *splitter) unfold(doc *Doc, item bool) {
 
 // part makes a Doc of an object inside this one.
 func (d *Doc) part(value gjson.Result) *Doc {
-	part := &Doc{Outline: value.Raw, Line: d.LineAt(value.Index), json: value.Raw}
+	part := &Doc{Identity: identityOf(value.Raw), Line: d.LineAt(value.Index), json: value.Raw}
 	for _, m := range d.marks[firstMark(d.marks, value.Index):firstMark(d.marks, value.Index+len(value.Raw))] {
 		part.marks = append(part.marks, mark{m.offset - value.Index, m.line})
 	}
