@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
 )
 
 // catalog is the data of all packs, checked and linked. It holds copies, since a Pack may serve several Analyzers.
@@ -168,7 +170,7 @@ func (c *catalog) link(f *packFile) (faults []error) {
 			faults = append(faults, c.linkFieldGate(at, gate))
 		}
 		for _, need := range gate.Needs {
-			if id, _, _ := strings.Cut(need, ":"); c.gates[id] == nil {
+			if c.gates[gateid.Family(need)] == nil {
 				faults = append(faults, at.errorAt(need, "%s needs %s, which no pack declares", gate.ID, need))
 			}
 		}
@@ -263,7 +265,7 @@ func (c *catalog) findCycles(f *packFile) []error {
 			return trail[first:]
 		}
 		for _, need := range c.gates[id].Needs {
-			if next, _, _ := strings.Cut(need, ":"); !done[next] {
+			if next := gateid.Family(need); !done[next] {
 				if cycle := walk(append(trail, next)); cycle != nil {
 					return cycle
 				}

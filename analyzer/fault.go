@@ -26,7 +26,11 @@ const (
 )
 
 // UnmarshalYAML reads a severity in a pack.
-func (s *Severity) UnmarshalYAML(node *yaml.Node) error {
+func (s *Severity) UnmarshalYAML(decode func(any) error) error {
+	var node *yaml.Node
+	if err := decode(&nodeOf{&node}); err != nil {
+		return err
+	}
 	if *s = Severity(slices.Index([]string{"wait", "error", "lasting"}, node.Value) + 1); *s == 0 {
 		return fmt.Errorf("line %d: severity is %q, not wait, error or lasting", node.Line, node.Value)
 	}

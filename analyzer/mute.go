@@ -3,7 +3,8 @@ package analyzer
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
 )
 
 // mute turns the findings of some rules into notes, which come last, and has the summary speak of what is left.
@@ -27,7 +28,7 @@ func (s *Subject) mute(c Cluster, rules []string) Cluster {
 	case lead != nil && (lead.Role == Cause || c.Verdict != Failing):
 		c.Summary = s.summary(c)
 	default:
-		gate, _, _ := strings.Cut(led.Gates[0], ":")
+		gate := gateid.Family(led.Gates[0])
 		c.Summary = fmt.Sprintf("The gate %s is unmet, and the finding that explains it is muted (%s).", gate, led.Rule)
 	}
 	return c

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/firstgate/firstgate/bundle/internal/decode"
 	"github.com/firstgate/firstgate/bundle/internal/layout"
 	"github.com/firstgate/firstgate/bundle/internal/limit"
 	"github.com/firstgate/firstgate/bundle/internal/logscan"
@@ -46,7 +45,7 @@ func newLoader(options Options, several bool) *loader {
 	l.walker = source.Walker{
 		Limits:  l.limits,
 		Readers: runtime.GOMAXPROCS(0),
-		Skip:    func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
+		Skip:    layout.Skips,
 		Visit:   l.visit,
 		Lost: func(loss source.Loss) {
 			f := l.add(loss.Path)
@@ -76,13 +75,7 @@ func (l *loader) read(ctx context.Context, input string) error {
 	if l.several {
 		l.input = input
 	}
-	if input != "-" {
-		return l.walker.Path(ctx, input)
-	}
-	if l.options.Stdin == nil {
-		return errors.New("there is no standard input to read")
-	}
-	return l.walker.Stream(ctx, "stdin", l.options.Stdin)
+	return l.walker.Input(ctx, input, l.options.Stdin)
 }
 
 func (l *loader) finish() []*file {
@@ -192,54 +185,5 @@ func (l *loader) run(f *file, job func()) {
 		guarded()
 	} else {
 		l.work <- guarded
-	}
-}
-
-func (l *loader) parse(f *file, role layout.Role, text string, cut bool) {
-	switch role {
-	case layout.Timestamp:
-		f.stamp = latestStamp(text)
-	case layout.EventText:
-		l.adopt(f, eventRecords(text))
-	case layout.Failures:
-		f.collectorFailed(text)
-	default:
-		l.parseObjects(f, text, cut)
-	}
-}
-
-var errEmptyFile = errors.New("is empty")
-
-func (l *loader) parseObjects(f *file, text string, cut bool) {
-	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	f.cut = cut
-	f.printed = f.place.Role == layout.Objects && !isJSON && text != ""
-	split := decode.Split(text, decode.Options{Limits: l.limits, Printed: f.printed, Cut: cut})
-	l.adopt(f, split)
-	loose := f.place.Role == layout.Guess
-	switch {
-	case !f.empty():
-		f.foreign, f.harmless = false, false
-	case loose && (layout.LogName(f.path) || len(f.failures) == 0 && strings.Contains(text, "}\n{")):
-		// A log that quotes an object, or in which some key is called kind.
-		f.failures = nil
-		l.scanText(f, text)
-	case len(split.Errors) > 0:
-		f.foreign, f.harmless = false, false
-	case cut, f.place.Rendered:
-	case strings.TrimSpace(text) == "":
-		f.fail(errEmptyFile)
-	default:
-		// Collectors keep records of their own, in JSON, among the objects.
-		f.foreign = loose || f.place.Resource == "" || isJSON && f.place.Layout == "inspect"
-		if f.harmless = len(f.failures) == 0; f.harmless {
-			f.fail(errNoObject)
-		}
-	}
-}
-
-func (l *loader) scanText(f *file, text string) {
-	if err := l.scan(f, strings.NewReader(text)); err != nil {
-		f.fail(err)
 	}
 }

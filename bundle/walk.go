@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -16,21 +15,12 @@ import (
 func Walk(ctx context.Context, input string, options Options, visit func(path string, text io.Reader) error) error {
 	walker := source.Walker{
 		Limits: options.Limits.orDefaults(),
-		Skip:   func(path string) bool { return layout.Locate(path).Role == layout.Ignored },
+		Skip:   layout.Skips,
 		Visit:  func(f source.File) error { return visit(f.Path, f.Body) },
 		Lost:   func(source.Loss) {},
 		Read:   func(int64) {},
 	}
-	var err error
-	switch {
-	case input != "-":
-		err = walker.Path(ctx, input)
-	case options.Stdin == nil:
-		err = errors.New("there is no standard input to read")
-	default:
-		err = walker.Stream(ctx, "stdin", options.Stdin)
-	}
-	if err != nil {
+	if err := walker.Input(ctx, input, options.Stdin); err != nil {
 		return fmt.Errorf("%s: %w", input, err)
 	}
 	return nil

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 // The numbers of instances of a gate at which their bars become one.
@@ -36,7 +37,7 @@ func barsOf(run *timeline.Run, every bool, foldAt int) []bar {
 	}
 	var bars []bar
 	alike := map[[2]string][]bar{}
-	key := func(b bar) [2]string { return [2]string{family(b.Gate), string(b.Source)} }
+	key := func(b bar) [2]string { return [2]string{gateid.Family(b.Gate), string(b.Source)} }
 	for _, e := range run.Entries {
 		b := bar{Entry: e, Label: cmp.Or(e.Milestone, e.Title), From: e.OffsetSeconds - e.WaitSeconds, Unsure: e.OffsetSeconds, Fell: fell[e.Gate]}
 		bounded := e.Source != timeline.Observed || !e.NotBefore.IsZero()
@@ -182,7 +183,7 @@ func fallsOf(run *timeline.Run, every bool) (falls []fall) {
 		seen   int64
 	}
 	keyOf := func(r timeline.Regression) key {
-		switch k := (key{family(r.Gate), r.Status, r.SeenAt.Unix()}); {
+		switch k := (key{gateid.Family(r.Gate), r.Status, r.SeenAt.Unix()}); {
 		case every:
 			return key{r.Gate, r.Status, k.seen}
 		case r.Status == analyzer.Blocked:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/diff"
+	"github.com/firstgate/firstgate/analyzer/internal/diff"
 )
 
 // shift is the gates that moved from one status to another.

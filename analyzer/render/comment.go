@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 // room is how much of a report a comment shows.
@@ -282,7 +283,7 @@ func (r *reportComment) timelineTable(c *analyzer.Cluster) {
 func foldGates(gates []analyzer.GateResult) (groups [][]*analyzer.GateResult) {
 	index := map[[2]string]int{}
 	for i := range gates {
-		key := [2]string{family(gates[i].ID), string(gates[i].Status)}
+		key := [2]string{gateid.Family(gates[i].ID), string(gates[i].Status)}
 		if _, known := index[key]; !known {
 			index[key], groups = len(groups), append(groups, nil)
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/firstgate/firstgate/analyzer/diff"
+	"github.com/firstgate/firstgate/analyzer/internal/diff"
 )
 
 const shownChanges = 30

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
 	"github.com/firstgate/firstgate/analyzer/render/internal/layered"
 )
 
@@ -102,10 +103,10 @@ func (x gateIndex) gateFigure() *figure {
 		for _, one := range alike {
 			gates = append(gates, x.at[one.ID])
 		}
-		label := family(g.ID)
+		label := gateid.Family(g.ID)
 		label = label[strings.LastIndexByte(label, '/')+1:]
 		switch name := g.ID[strings.LastIndexAny(g.ID, ":/")+1:]; {
-		case len(alike) > 1 || g.ID == family(g.ID):
+		case len(alike) > 1 || g.ID == gateid.Family(g.ID):
 		case name == g.Title:
 			label = name
 		case g.Status == analyzer.Failed || g.Status == analyzer.Waiting:

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/diff"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/diff"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 // The fixtures are of a pack that does not exist: no format may depend on a real one, and no change to one moves a golden.
@@ -136,7 +136,7 @@ func outputs() (all []output) {
 		return Write(w, format, report(reportOf(400, failingCluster("alpha"), failingCluster("beta"), healthyCluster("gamma"))), options)
 	})
 	add("timeline", TimelineFormats(), func(w *bytes.Buffer, format string, options Options, report change, text func(string) string) error {
-		return WriteTimeline(w, format, timeline.Merge(
+		return timelineFormats.write(w, format, timeline.Merge(
 			timeline.Input{Name: text("a.tar"), Report: report(failingReport())},
 			timeline.Input{Name: text("b.tar"), Report: report(reportOf(330, healthyCluster("alpha")))},
 			timeline.Input{Name: text("c.tar"), Report: report(reportOf(420, failingCluster("alpha")))}), options)
@@ -149,7 +149,7 @@ func outputs() (all []output) {
 			}
 			after := healthyCluster(other[1])
 			after.Environment[1].Value = "1.3.0"
-			return WriteDiff(w, format, diff.Compare(side("a.tar", "alpha", "none", failingReport()), side("b.tar", other[1], "fast", reportOf(330, after))), options)
+			return diffFormats.write(w, format, diff.Compare(side("a.tar", "alpha", "none", failingReport()), side("b.tar", other[1], "fast", reportOf(330, after))), options)
 		})
 	}
 	return all

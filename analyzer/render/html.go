@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 var (

@@ -1,4 +1,4 @@
-// Package render writes a Report, a Timeline or a Diff in one of its formats. A format sees nothing but that value,
+// Package render writes a Report, or the timeline or diff of several, in one of its formats. A format sees nothing but that value,
 // knows no kind of cluster, and is one entry in a table below.
 package render
 
@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/diff"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/diff"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 // Options adjust the formats that are not plain data.
@@ -75,20 +75,4 @@ func Formats() []string { return reportFormats.names() }
 // Write writes a report in the named format.
 func Write(w io.Writer, format string, report *analyzer.Report, options Options) error {
 	return reportFormats.write(w, format, report, options)
-}
-
-// TimelineFormats lists the names that WriteTimeline takes, the usual one first.
-func TimelineFormats() []string { return timelineFormats.names() }
-
-// WriteTimeline writes a timeline in the named format.
-func WriteTimeline(w io.Writer, format string, t *timeline.Timeline, options Options) error {
-	return timelineFormats.write(w, format, t, options)
-}
-
-// DiffFormats lists the names that WriteDiff takes, the usual one first.
-func DiffFormats() []string { return diffFormats.names() }
-
-// WriteDiff writes a diff in the named format.
-func WriteDiff(w io.Writer, format string, d *diff.Diff, options Options) error {
-	return diffFormats.write(w, format, d, options)
 }

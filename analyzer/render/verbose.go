@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/timeline"
+	"github.com/firstgate/firstgate/analyzer/internal/timeline"
 )
 
 // details is what -v adds to the terminal report.

@@ -115,12 +115,6 @@ func countOf[T any](all []T, is func(T) bool) (n int) {
 	return n
 }
 
-// family is the id that all instances of a gate share.
-func family(id string) string {
-	gate, _, _ := strings.Cut(id, ":")
-	return gate
-}
-
 func symbol(status analyzer.Status) string {
 	switch status {
 	case analyzer.Passed:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/firstgate/firstgate/analyzer/diff"
 	"github.com/firstgate/firstgate/analyzer/render"
 )
 
@@ -50,15 +49,10 @@ func (d *diffFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	if d.output.anonymize {
-		diff.Anonymize(&before, &after)
-	}
-	result := diff.Compare(before, after)
-	result.Version = buildVersion()
-	return render.WriteDiff(cmd.OutOrStdout(), d.output.format, result, d.output.options())
+	return render.WriteDiff(cmd.OutOrStdout(), d.output.format, before, after, d.output.snapshotOptions())
 }
 
-func (d *diffFlags) side(cmd *cobra.Command, input, cluster string) (side diff.Side, err error) {
+func (d *diffFlags) side(cmd *cobra.Command, input, cluster string) (side render.Snapshot, err error) {
 	snapshots, err := d.engine.snapshots(cmd, input)
 	if err != nil {
 		return side, err
@@ -66,12 +60,8 @@ func (d *diffFlags) side(cmd *cobra.Command, input, cluster string) (side diff.S
 	if len(snapshots) != 1 {
 		return side, fmt.Errorf("%s holds %d reports, and diff takes one", input, len(snapshots))
 	}
-	s := snapshots[0]
-	if err := keepCluster(s.report, cluster); err != nil {
+	if err := keepCluster(snapshots[0].Report, cluster); err != nil {
 		return side, fmt.Errorf("%s: %w", input, err)
 	}
-	if side = (diff.Side{Name: s.name, Report: s.report}); s.bundle != nil {
-		side.Objects = diff.Objects(s.bundle, s.report)
-	}
-	return side, nil
+	return snapshots[0], nil
 }

@@ -46,6 +46,10 @@ func (o *outputFlags) options() render.Options {
 	return options
 }
 
+func (o *outputFlags) snapshotOptions() render.SnapshotOptions {
+	return render.SnapshotOptions{Options: o.options(), Anonymize: o.anonymize, Version: buildVersion()}
+}
+
 // terminal describes standard output. A pipe gets no colour, and no wrapping unless COLUMNS is set.
 func terminal() (options render.Options) {
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {

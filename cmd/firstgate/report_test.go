@@ -74,7 +74,7 @@ func TestEveryCorpusReport(t *testing.T) {
 	}
 	schema, seen := reportSchema(t), map[string]bool{}
 	for _, result := range corpus.NewRunner(a, bundle.Limits{}).Run(t.Context(), cases.Cases, runtime.GOMAXPROCS(0)) {
-		report := result.Report()
+		report := result.Report
 		if report == nil {
 			t.Fatalf("%s: %v", result.Name, result.Err)
 		}

@@ -9,16 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/analyzer/render"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/saved"
 )
-
-// snapshot is the report on one input of timeline or diff. A saved one has no bundle.
-type snapshot struct {
-	name   string
-	report *analyzer.Report
-	bundle *bundle.Bundle
-}
 
 // registerSnapshots adds the flags of a command whose inputs are captures of their own, each with its own time.
 func (e *engineFlags) registerSnapshots(cmd *cobra.Command) {
@@ -37,13 +30,13 @@ func onceStdin(_ *cobra.Command, inputs []string) error {
 }
 
 // snapshots analyzes a bundle, or reads the reports that a file holds. Every cluster is kept.
-func (e *engineFlags) snapshots(cmd *cobra.Command, input string) (all []snapshot, err error) {
+func (e *engineFlags) snapshots(cmd *cobra.Command, input string) (all []render.Snapshot, err error) {
 	stdin := cmd.InOrStdin()
 	in := saved.Open(input, stdin)
 	defer in.Close()
 	if in.IsReport() {
 		in.Each(func(name string, report *analyzer.Report, fault error) {
-			if all = append(all, snapshot{name: label(name), report: report}); fault != nil && err == nil {
+			if all = append(all, render.Snapshot{Name: label(name), Report: report}); fault != nil && err == nil {
 				err = fmt.Errorf("%s %w", name, fault)
 			}
 		})
@@ -63,7 +56,7 @@ func (e *engineFlags) snapshots(cmd *cobra.Command, input string) (all []snapsho
 	if len(report.Clusters) == 0 {
 		return nil, nothingToAnalyze([]string{input}, report.Bundle.Problems)
 	}
-	return []snapshot{{label(input), report, b}}, nil
+	return []render.Snapshot{{Name: label(input), Report: report, Bundle: b}}, nil
 }
 
 // label makes an input's name as safe to show as a report's text.

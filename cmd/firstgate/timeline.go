@@ -5,10 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/analyzer/anonymize"
 	"github.com/firstgate/firstgate/analyzer/render"
-	"github.com/firstgate/firstgate/analyzer/timeline"
 )
 
 func init() { commands = append(commands, newTimeline) }
@@ -41,8 +38,7 @@ cluster with a new UID starts a new timeline.`,
 }
 
 func (t *timelineFlags) run(cmd *cobra.Command, names []string) error {
-	var inputs []timeline.Input
-	var reports []*analyzer.Report
+	var all []render.Snapshot
 	var absent error
 	found := false
 	for _, name := range names {
@@ -52,22 +48,13 @@ func (t *timelineFlags) run(cmd *cobra.Command, names []string) error {
 		}
 		for _, s := range snapshots {
 			// A cluster may be too young or too old for some snapshots.
-			err := keepCluster(s.report, t.engine.cluster)
+			err := keepCluster(s.Report, t.engine.cluster)
 			absent, found = cmp.Or(absent, err), found || err == nil
-			inputs, reports = append(inputs, timeline.Input{Name: s.name, Report: s.report}), append(reports, s.report)
+			all = append(all, render.Snapshot{Name: s.Name, Report: s.Report}) // so that one bundle is held at a time
 		}
 	}
 	if !found {
 		return absent
 	}
-	if t.output.anonymize {
-		a := anonymize.New()
-		a.Reports(reports...)
-		for i := range inputs {
-			inputs[i].Name = a.Input(inputs[i].Name)
-		}
-	}
-	merged := timeline.Merge(inputs...)
-	merged.Version = buildVersion()
-	return render.WriteTimeline(cmd.OutOrStdout(), t.output.format, merged, t.output.options())
+	return render.WriteTimeline(cmd.OutOrStdout(), t.output.format, all, t.output.snapshotOptions())
 }

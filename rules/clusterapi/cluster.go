@@ -217,7 +217,7 @@ func failedPhase(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 		return nil
 	}
 	f := c.Fault("clusterapi/terminal-failure", o, "", phase.Cite())
-	if ready := Condition(o, "Ready"); unmet(ready) {
+	if ready := capi.Condition(o, "Ready"); unmet(ready) {
 		f.Detail, f.Evidence = ready.Message, []bundle.Citation{ready.Cite(), phase.Cite()}
 	}
 	f.State = "Failed"
@@ -228,7 +228,7 @@ func failedPhase(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 func (k *cluster) extraGate(o *bundle.Object, path string) *analyzer.Fault {
 	for _, entry := range o.Get(path).Items() {
 		name := entry.Get("conditionType")
-		condition, good := Condition(o, name.String()), "True"
+		condition, good := capi.Condition(o, name.String()), "True"
 		if entry.Get("polarity").String() == "Negative" {
 			good = "False"
 		}

@@ -53,14 +53,14 @@ func (k *cluster) hosted() bool {
 
 // initialized reports whether the API server has answered once. What came later outweighs a condition that was never updated.
 func (k *cluster) initialized() bool {
-	if k.joined() || Condition(k.object, "RemoteConnectionProbe").True() || k.plane.Get("status.ready").Bool() {
+	if k.joined() || capi.Condition(k.object, "RemoteConnectionProbe").True() || k.plane.Get("status.ready").Bool() {
 		return true
 	}
 	if k.hosted() {
-		return Condition(k.plane, "Available").True() || (k.plane == nil && capi.Condition(k.object, "ControlPlaneAvailable", "ControlPlaneReady").True())
+		return capi.Condition(k.plane, "Available").True() || (k.plane == nil && capi.Condition(k.object, "ControlPlaneAvailable", "ControlPlaneReady").True())
 	}
 	return capi.Initialized(k.object) || capi.Initialized(k.plane) || k.object.Get("status.controlPlaneReady").Bool() ||
-		capi.Condition(k.plane, "Initialized", "Available").True() || Condition(k.object, "ControlPlaneReady").True()
+		capi.Condition(k.plane, "Initialized", "Available").True() || capi.Condition(k.object, "ControlPlaneReady").True()
 }
 
 // controlPlane is G3 to G6, and the control plane's health from then on.
@@ -101,7 +101,7 @@ func (k *cluster) planeFault(mirror bundle.Condition) *analyzer.Fault {
 		own = unready(k.c, k.object, mirror)
 	}
 	if k.plane == nil {
-		if parts := Condition(k.object, "ControlPlaneMachinesReady"); unmet(parts) && !k.c.Explains(own) {
+		if parts := capi.Condition(k.object, "ControlPlaneMachinesReady"); unmet(parts) && !k.c.Explains(own) {
 			own = unready(k.c, k.object, parts)
 		}
 		if own != nil && own.Rule() == "clusterapi/provider-waiting" {
@@ -111,7 +111,7 @@ func (k *cluster) planeFault(mirror bundle.Condition) *analyzer.Fault {
 		return k.controllers.behindAbsent(own, k.object, "spec.controlPlaneRef")
 	}
 	if k.hosted() {
-		return k.c.Fault("clusterapi/provider-waiting", k.plane, "", Condition(k.plane, "Available").Cite())
+		return k.c.Fault("clusterapi/provider-waiting", k.plane, "", capi.Condition(k.plane, "Available").Cite())
 	}
 	own = cmp.Or(own, k.c.Fault("clusterapi/provider-waiting", k.plane, "", k.plane.Cite()))
 	f := k.descend(own, k.object, k.plane)
@@ -125,7 +125,7 @@ func (k *cluster) planeFault(mirror bundle.Condition) *analyzer.Fault {
 
 // initialization is G5.
 func (k *cluster) initialization(own *group, contract []string) {
-	g, reported := k.gate("initialized", cmp.Or(k.plane, k.object)), Condition(k.object, "ControlPlaneInitialized")
+	g, reported := k.gate("initialized", cmp.Or(k.plane, k.object)), capi.Condition(k.object, "ControlPlaneInitialized")
 	if k.initialized() {
 		var since time.Time
 		if at := capi.Condition(k.plane, "Initialized"); reported.True() || at.True() {
@@ -164,7 +164,7 @@ func (k *cluster) firstBoot(m Machine, reported bundle.Condition) *analyzer.Faul
 
 // connection is G6, which only new-style conditions show.
 func (k *cluster) connection(contract []string) {
-	probe := Condition(k.object, "RemoteConnectionProbe")
+	probe := capi.Condition(k.object, "RemoteConnectionProbe")
 	if !probe.Exists() {
 		return
 	}
@@ -192,7 +192,7 @@ func (k *cluster) planeHealth(own *group, contract []string) {
 	}
 	switch ready := k.plane.Get("status.ready"); {
 	case k.plane == nil:
-		down = unmet(mirror) || (len(own.machines) == 0 && unmet(Condition(k.object, "ControlPlaneMachinesReady")))
+		down = unmet(mirror) || (len(own.machines) == 0 && unmet(capi.Condition(k.object, "ControlPlaneMachinesReady")))
 	case troubled(k.c, k.plane), own.short(), !reported && !ready.Bool() && (ready.Exists() || unmet(mirror)):
 		down = true
 	}

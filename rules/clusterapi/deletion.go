@@ -17,10 +17,10 @@ var refusedEviction = regexp.MustCompile(`(?i)disruption budget|failed to evict|
 
 // Deletion returns the step at which the deletion of the machine stands.
 func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
-	step, released := Condition(m.Object, "Deleting"), !m.Infrastructure.Deleted().IsZero()
+	step, released := capi.Condition(m.Object, "Deleting"), !m.Infrastructure.Deleted().IsZero()
 	at := func(reason, oldType string) bool {
 		// An old-style condition stays false where its step has timed out.
-		if old := Condition(m.Object, oldType); !step.True() && old.False() && !released {
+		if old := capi.Condition(m.Object, oldType); !step.True() && old.False() && !released {
 			step = old
 			return true
 		}
@@ -39,9 +39,9 @@ func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
 			f.Grace = 45 * time.Second
 		}
 		return c.Follow(f, m.silentNode(c))
-	case !step.True() && !released && Condition(m.Object, "DrainingSucceeded").True() && m.Node.Get("status.volumesAttached.0").Exists():
+	case !step.True() && !released && capi.Condition(m.Object, "DrainingSucceeded").True() && m.Node.Get("status.volumesAttached.0").Exists():
 		f := c.Fault("clusterapi/volume-attached", m.Object, "")
-		f.Since = Condition(m.Object, "DrainingSucceeded").Since
+		f.Since = capi.Condition(m.Object, "DrainingSucceeded").Since
 		return m.volumes(c, f)
 	}
 	own := deleting(c, m.Object)
@@ -58,7 +58,7 @@ func (m Machine) Deletion(c *analyzer.Context) *analyzer.Fault {
 func deleting(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	f := c.Fault("clusterapi/deleting", o, "", o.Get("metadata.deletionTimestamp").Cite())
 	f.State, f.Since = "deleting", o.Deleted()
-	if step := Condition(o, "Deleting"); step.True() {
+	if step := capi.Condition(o, "Deleting"); step.True() {
 		f.State, f.Detail, f.Evidence = step.Reason, step.Message, []bundle.Citation{step.Cite()}
 	}
 	return f

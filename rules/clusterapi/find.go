@@ -165,7 +165,7 @@ func specOf(o *bundle.Object) string {
 func (f *family) root() *bundle.Object {
 	highest := f.in(roleOf(f.members[0].Kind))
 	return highest[max(0, slices.IndexFunc(highest, func(o *bundle.Object) bool {
-		return !o.Deleted().IsZero() || slices.ContainsFunc([]string{"Ready", "Available", "NodeHealthy"}, func(name string) bool { return unmet(Condition(o, name)) })
+		return !o.Deleted().IsZero() || slices.ContainsFunc([]string{"Ready", "Available", "NodeHealthy"}, func(name string) bool { return unmet(capi.Condition(o, name)) })
 	}))]
 }
 

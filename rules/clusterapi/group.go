@@ -12,6 +12,7 @@ import (
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/internal/times"
 )
 
 // group is a control plane, MachineDeployment, MachineSet or MachinePool with its machines. Its object may be nil.
@@ -99,7 +100,7 @@ func (p *group) ready() int64 {
 // short reports whether fewer machines are ready than are wanted. A control plane need keep no counts.
 func (p *group) short() bool {
 	counts := p.Get("status.replicas").Exists() || p.Get("status.readyReplicas").Exists()
-	return p.ready() < p.wanted() && (counts || (p.scope != planeScope && !Condition(p.Object, "Available").True()))
+	return p.ready() < p.wanted() && (counts || (p.scope != planeScope && !capi.Condition(p.Object, "Available").True()))
 }
 
 func (p *group) shortfall() *analyzer.Fault {
@@ -117,7 +118,7 @@ func (p *group) shortfall() *analyzer.Fault {
 func (p *group) lastMove() time.Time {
 	last := capi.LastChange(p.Object)
 	for _, m := range p.machines {
-		last = latest(last, m.Created(), m.Deleted())
+		last = times.Latest(last, m.Created(), m.Deleted())
 	}
 	return last
 }
@@ -139,7 +140,7 @@ func (k *cluster) scaling(o *bundle.Object) *analyzer.Fault {
 	case f == nil:
 	case awaitsTurn.MatchString(f.Detail) && !strings.Contains(f.Detail, "does not exist"):
 		f.Severity, f.Symptom = analyzer.Wait, true
-	case severityOf(Condition(f.Object, "MachinesCreated")) == "Error":
+	case severityOf(capi.Condition(f.Object, "MachinesCreated")) == "Error":
 		f.Severity = analyzer.Lasting
 	}
 	return f
@@ -152,7 +153,7 @@ func (p *group) fault() *analyzer.Fault {
 		return f
 	}
 	if p.Kind == kinds.MachinePool {
-		summary = Condition(p.Object, "ReplicasReady")
+		summary = capi.Condition(p.Object, "ReplicasReady")
 	}
 	if !p.short() && !summary.False() {
 		return nil
@@ -218,7 +219,7 @@ func (p *group) judge() {
 // churns reports that a health check keeps replacing the group's machines, so that each is too young to have failed.
 func (p *group) churns() bool {
 	const long = time.Hour
-	down := Condition(p.Object, "Available")
+	down := capi.Condition(p.Object, "Available")
 	return down.False() && !down.Since.IsZero() && p.ready() == 0 && len(p.machines) > 0 && len(p.k.in(asHealthCheck)) > 0 &&
 		!slices.ContainsFunc(p.machines, func(m Machine) bool {
 			f, _ := m.Instance(p.k.c)
@@ -230,7 +231,7 @@ func (p *group) churns() bool {
 func (p *group) provision() {
 	k := p.k
 	r := reference{
-		parent: p.Object, path: "spec.template.spec.infrastructureRef", mirror: Condition(p.Object, "InfrastructureReady"),
+		parent: p.Object, path: "spec.template.spec.infrastructureRef", mirror: capi.Condition(p.Object, "InfrastructureReady"),
 		latched: p.Get("status.infrastructureReady").Bool() || p.Get("status.initialization.infrastructureProvisioned").Bool(),
 	}
 	r.target = capi.Follow(p.Object, r.path)
@@ -248,7 +249,7 @@ func (p *group) provision() {
 
 // summarized judges the workers by the Cluster's summaries, where their groups are not in the bundle.
 func (k *cluster) summarized(hasMachines bool) {
-	g, available, ready := k.gate("workers", k.object), Condition(k.object, "WorkersAvailable"), Condition(k.object, "WorkerMachinesReady")
+	g, available, ready := k.gate("workers", k.object), capi.Condition(k.object, "WorkersAvailable"), capi.Condition(k.object, "WorkerMachinesReady")
 	if !unmet(ready) || hasMachines {
 		ready = available
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/internal/capi"
+	"github.com/firstgate/firstgate/rules/internal/times"
 	"github.com/firstgate/firstgate/rules/terraform"
 )
 
@@ -18,7 +19,7 @@ func (k *cluster) topology() {
 	if !k.object.Get("spec.topology").Exists() {
 		return
 	}
-	g, reconciled := k.gate("topology", k.object), Condition(k.object, "TopologyReconciled")
+	g, reconciled := k.gate("topology", k.object), capi.Condition(k.object, "TopologyReconciled")
 	filled := k.object.Get("spec.infrastructureRef").Exists() || k.object.Get("spec.controlPlaneRef").Exists()
 	switch {
 	case topologyFails(reconciled):
@@ -50,10 +51,10 @@ func (k *cluster) classFault() *analyzer.Fault {
 	topology := k.object.Get("spec.topology")
 	namespace := cmp.Or(topology.Get("classRef.namespace").Or(topology.Get("classNamespace")).String(), k.namespace)
 	class := k.object.Graph().Get(bundle.Kind{Group: k.object.Kind.Group, Name: "ClusterClass"}, namespace, topology.Get("classRef.name").Or(topology.Get("class")).String())
-	if variables := Condition(class, "VariablesReady"); unmet(variables) {
+	if variables := capi.Condition(class, "VariablesReady"); unmet(variables) {
 		return unready(k.c, class, variables)
 	}
-	if variables := Condition(class, "VariablesReconciled"); unmet(variables) {
+	if variables := capi.Condition(class, "VariablesReconciled"); unmet(variables) {
 		return unready(k.c, class, variables)
 	}
 	return nil
@@ -70,18 +71,18 @@ type reference struct {
 
 // follow returns why the provider's object is not ready. The object itself is believed before its mirror.
 func (k *cluster) follow(r reference) *analyzer.Fault {
-	ready := Condition(r.target, "Ready").True() || capi.Provisioned(r.target)
+	ready := capi.Condition(r.target, "Ready").True() || capi.Provisioned(r.target)
 	switch {
 	case capi.Dangles(r.parent, r.path, r.mirror):
 		return k.dangling(r.parent, r.path, r.mirror)
 	case r.target != nil && !r.target.Deleted().IsZero():
 		return k.held(r.target).Under(r.parent, "")
 	case troubled(k.c, r.target):
-	case r.mirror.True(), !r.mirror.Exists() && (r.latched || ready), r.latched && Condition(r.target, "Ready").True():
+	case r.mirror.True(), !r.mirror.Exists() && (r.latched || ready), r.latched && capi.Condition(r.target, "Ready").True():
 		return nil
 	case ready && !r.latched:
 		f := k.c.Fault("controlplane/not-copied", r.parent, fmt.Sprintf("%s has not seen that %s is ready", r.parent, r.target), r.mirror.Cite())
-		f.Since = latest(capi.LastChange(r.target), r.target.Created())
+		f.Since = times.Latest(capi.LastChange(r.target), r.target.Created())
 		return k.controllers.behind(f, r.parent)
 	}
 	holder := cmp.Or(r.parent, r.target)
@@ -140,7 +141,7 @@ func (k *cluster) infrastructure() {
 		return
 	}
 	r := reference{
-		parent: k.object, target: k.infra, path: "spec.infrastructureRef", mirror: Condition(k.object, "InfrastructureReady"),
+		parent: k.object, target: k.infra, path: "spec.infrastructureRef", mirror: capi.Condition(k.object, "InfrastructureReady"),
 		latched: k.object.Get("status.infrastructureReady").Bool() || k.object.Get("status.initialization.infrastructureProvisioned").Bool(),
 	}
 	g := k.gate("infrastructure", cmp.Or(k.object, k.infra))
@@ -160,7 +161,7 @@ func (k *cluster) infrastructure() {
 	if k.awaitsPlane(f) {
 		g.Needs(gateID("initialized"), gateID("control-plane")) // the engine drops their needs of this gate
 	}
-	k.after(g, f, cmp.Or(r.mirror.Since, Condition(k.infra, "Ready").Since), gateID("topology"))
+	k.after(g, f, cmp.Or(r.mirror.Since, capi.Condition(k.infra, "Ready").Since), gateID("topology"))
 	k.endpoint(r)
 }
 

@@ -85,7 +85,7 @@ func (k *cluster) dataSecret(o *bundle.Object, late bool) *analyzer.Fault {
 // instance is G4 and G8.
 func (k *cluster) instance(m Machine) (*analyzer.Fault, time.Time) {
 	f, since := m.Instance(k.c)
-	r := reference{parent: m.Object, target: m.Infrastructure, path: "spec.infrastructureRef", mirror: Condition(m.Object, "InfrastructureReady"), latched: m.Joined()}
+	r := reference{parent: m.Object, target: m.Infrastructure, path: "spec.infrastructureRef", mirror: capi.Condition(m.Object, "InfrastructureReady"), latched: m.Joined()}
 	switch {
 	case f != nil && f.Rule() == "clusterapi/terminal-failure":
 		return f, since
@@ -100,7 +100,7 @@ func (k *cluster) instance(m Machine) (*analyzer.Fault, time.Time) {
 	case r.mirror.False() && !terraform.Runs(m.Infrastructure):
 		k.Note(unready(k.c, m.Object, r.mirror))
 	case m.Infrastructure != nil && !m.Joined() && m.Get("spec.providerID").Or(m.Infrastructure.Get("spec.providerID")).String() == "" && m.uninitialized() == nil:
-		return k.c.Fault("clusterapi/provider-id-missing", m.Infrastructure, "", Condition(m.Object, "NodeHealthy").Cite()).Under(m.Object, ""), since
+		return k.c.Fault("clusterapi/provider-id-missing", m.Infrastructure, "", capi.Condition(m.Object, "NodeHealthy").Cite()).Under(m.Object, ""), since
 	}
 	return nil, since
 }
@@ -125,7 +125,7 @@ func (k *cluster) unjoined(m Machine) *analyzer.Fault {
 		}
 		return f
 	}
-	if check := Condition(m.Object, "HealthCheckSucceeded"); check.False() && f.Severity == analyzer.Wait {
+	if check := capi.Condition(m.Object, "HealthCheckSucceeded"); check.False() && f.Severity == analyzer.Wait {
 		f.Severity, f.Detail, f.Evidence = analyzer.Lasting, cmp.Or(check.Message, check.Reason), append(f.Evidence, check.Cite())
 	}
 	if len(k.inside.List(kinds.Node, "")) == 0 && m.Get("spec.providerID").Exists() && k.initialized() {
@@ -164,7 +164,7 @@ func (k *cluster) nodeHealth(g *analyzer.Gate, m Machine) {
 		k.Missing(k.lacksNodes())
 	}
 	g.Began(f.Since)
-	if ready := Condition(m.Object, "NodeReady"); noNetwork.MatchString(f.Detail + ready.Message) {
+	if ready := capi.Condition(m.Object, "NodeReady"); noNetwork.MatchString(f.Detail + ready.Message) {
 		plugin := slices.DeleteFunc(k.pods(networkPlugin), func(pod *bundle.Object) bool {
 			return pod.Get("spec.nodeName").String() != m.Get("status.nodeRef.name").String()
 		})
@@ -176,7 +176,7 @@ func (k *cluster) nodeHealth(g *analyzer.Gate, m Machine) {
 			f = absent.Under(m.Object, "")
 		}
 	}
-	if Condition(m.Object, "HealthCheckSucceeded").False() && f.Severity == analyzer.Error {
+	if capi.Condition(m.Object, "HealthCheckSucceeded").False() && f.Severity == analyzer.Error {
 		f.Severity = analyzer.Lasting // the health check's own timeout has passed
 	}
 	// Only a new Node is unready as a matter of course.
@@ -196,19 +196,19 @@ var staticPods = [][2]string{
 func (k *cluster) machineHealth(g *analyzer.Gate, m Machine) {
 	f := failedPhase(k.c, m.Object)
 	for _, part := range staticPods {
-		if condition := Condition(m.Object, part[0]); f == nil && condition.False() {
+		if condition := capi.Condition(m.Object, part[0]); f == nil && condition.False() {
 			own := k.c.ConditionFault("clusterapi/component-unhealthy", m.Object, condition)
 			own.Summary = part[1] + " is not healthy on " + m.String()
 			f = k.c.Follow(own, kubernetes.Pod(k.c, k.inside.Get(kinds.Pod, "kube-system", part[1]+"-"+m.Get("status.nodeRef.name").String())))
 		}
 	}
-	if check := Condition(m.Object, "HealthCheckSucceeded"); f == nil && check.False() {
+	if check := capi.Condition(m.Object, "HealthCheckSucceeded"); f == nil && check.False() {
 		f = k.c.ConditionFault("clusterapi/health-check-failed", m.Object, check)
 	}
 	summary := capi.Condition(m.Object, "Available", "Ready")
 	// Ready is Unknown while the Node cannot be read, and says again what was set aside as a note.
-	if f == nil && (summary.False() || unmet(summary) && Condition(m.Object, "NodeHealthy").True()) && !Condition(m.Object, "InfrastructureReady").False() {
-		if ready := Condition(m.Object, "Ready"); unmet(ready) {
+	if f == nil && (summary.False() || unmet(summary) && capi.Condition(m.Object, "NodeHealthy").True()) && !capi.Condition(m.Object, "InfrastructureReady").False() {
+		if ready := capi.Condition(m.Object, "Ready"); unmet(ready) {
 			summary = ready
 		}
 		f = cmp.Or(k.extraGate(m.Object, "spec.readinessGates"), unready(k.c, m.Object, summary))
@@ -252,7 +252,7 @@ func (k *cluster) strays() {
 
 // silent reports that a provider's object says neither that it is ready, nor why it is not.
 func (k *cluster) silent(o *bundle.Object) bool {
-	return !capi.Provisioned(o) && !Condition(o, "Ready").Exists() && terminal(k.c, o) == nil && worstCondition(k.c, o) == nil && kubernetes.Warning(k.c, o) == nil
+	return !capi.Provisioned(o) && !capi.Condition(o, "Ready").Exists() && terminal(k.c, o) == nil && worstCondition(k.c, o) == nil && kubernetes.Warning(k.c, o) == nil
 }
 
 func (k *cluster) stray(name string, o *bundle.Object) {
@@ -269,5 +269,5 @@ func (k *cluster) stray(name string, o *bundle.Object) {
 	if k.provided(g, nil, o, steps...); f != nil && capi.Provisioned(o) {
 		g.Began(f.Since)
 	}
-	k.after(g, f, Condition(o, "Ready").Since, steps...)
+	k.after(g, f, capi.Condition(o, "Ready").Since, steps...)
 }

@@ -49,13 +49,13 @@ func (m Machine) Names() []string {
 
 // Instance returns why the machine's instance is not running, or else since when it is.
 func (m Machine) Instance(c *analyzer.Context) (*analyzer.Fault, time.Time) {
-	mirror := Condition(m.Object, "InfrastructureReady")
+	mirror := capi.Condition(m.Object, "InfrastructureReady")
 	latched := m.Get("status.infrastructureReady").Bool() || m.Get("status.initialization.infrastructureProvisioned").Bool() || m.Joined()
 	own := cmp.Or(terminal(c, m.Infrastructure), terminal(c, m.Object))
 	switch {
 	case own != nil:
 		return own.Under(m.Object, "failed"), time.Time{}
-	case mirror.True(), latched && (!mirror.Exists() || Condition(m.Object, "NodeHealthy").True()):
+	case mirror.True(), latched && (!mirror.Exists() || capi.Condition(m.Object, "NodeHealthy").True()):
 		return nil, mirror.Since
 	case mirror.Exists():
 		own = unready(c, m.Object, mirror)
@@ -90,7 +90,7 @@ func (m Machine) uninitialized() *bundle.Object {
 // Unjoined returns what the machine and its cluster show of why it has no Node.
 func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
 	own := c.Fault("clusterapi/node-missing", m.Object, "", m.Cite())
-	if condition := Condition(m.Object, "NodeHealthy"); condition.Exists() {
+	if condition := capi.Condition(m.Object, "NodeHealthy"); condition.Exists() {
 		own.Evidence = []bundle.Citation{condition.Cite()}
 	}
 	own.State = "no Node"
@@ -117,7 +117,7 @@ func (m Machine) Unjoined(c *analyzer.Context) *analyzer.Fault {
 // Health returns why the machine's Node is unhealthy, or else since when it is healthy.
 // known is false where neither the Node nor the Machine can tell.
 func (m Machine) Health(c *analyzer.Context) (f *analyzer.Fault, since time.Time, known bool) {
-	mirror := Condition(m.Object, "NodeHealthy")
+	mirror := capi.Condition(m.Object, "NodeHealthy")
 	switch {
 	case m.Node != nil:
 		return kubernetes.Node(c, m.Node).Under(m.Object, "has a Node"), m.Node.Condition("Ready").Since, true

@@ -137,7 +137,7 @@ func worstCondition(c *analyzer.Context, o *bundle.Object) (best *analyzer.Fault
 	parts := slices.DeleteFunc(capi.Conditions(o), func(condition bundle.Condition) bool {
 		return condition.Type == "Ready" || condition.Type == "Available"
 	})
-	for _, condition := range append(parts, Condition(o, "Ready"), Condition(o, "Available")) {
+	for _, condition := range append(parts, capi.Condition(o, "Ready"), capi.Condition(o, "Available")) {
 		if !unmet(condition) || restsAtFalse.MatchString(condition.Type) {
 			continue
 		}

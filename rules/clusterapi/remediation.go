@@ -11,7 +11,7 @@ import (
 // healthChecks reports a MachineHealthCheck that has stopped remediating. The machines' own gates say why.
 func (k *cluster) healthChecks() {
 	for _, o := range k.in(asHealthCheck) {
-		allowed := Condition(o, "RemediationAllowed")
+		allowed := capi.Condition(o, "RemediationAllowed")
 		expected, healthy := o.Get("status.expectedMachines"), o.Get("status.currentHealthy")
 		var f *analyzer.Fault
 		if allowed.False() {

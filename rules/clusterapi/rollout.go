@@ -10,6 +10,7 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/internal/times"
 )
 
 // rollout is unmet while machines are out of date or too many.
@@ -41,12 +42,12 @@ func (p *group) outdated() *analyzer.Fault {
 	const rule = "clusterapi/rolling-out"
 	c := p.k.c
 	for _, name := range []string{"ScalingDown", "RollingOut"} {
-		if condition := Condition(p.Object, name); condition.True() {
+		if condition := capi.Condition(p.Object, name); condition.True() {
 			return c.ConditionFault(rule, p.Object, condition)
 		}
 	}
 	for _, name := range []string{"MachinesSpecUpToDate", "MachinesUpToDate"} {
-		if condition := Condition(p.Object, name); condition.False() {
+		if condition := capi.Condition(p.Object, name); condition.False() {
 			return c.ConditionFault(rule, p.Object, condition)
 		}
 	}
@@ -71,7 +72,7 @@ func (p *group) outdated() *analyzer.Fault {
 
 // clusterRollout is what only the Cluster shows: an upgrade that its topology holds back, or that of groups that are not in the bundle.
 func (k *cluster) clusterRollout() {
-	rolling, topology := Condition(k.object, "RollingOut"), Condition(k.object, "TopologyReconciled")
+	rolling, topology := capi.Condition(k.object, "RollingOut"), capi.Condition(k.object, "TopologyReconciled")
 	var f *analyzer.Fault
 	switch {
 	case rolling.True():
@@ -83,7 +84,7 @@ func (k *cluster) clusterRollout() {
 	}
 	last := capi.LastChange(k.object)
 	for _, m := range k.machines {
-		last = latest(last, m.Created(), m.Deleted())
+		last = times.Latest(last, m.Created(), m.Deleted())
 	}
 	g := k.gate("rollout", k.object).Began(last).Needs(gateID("rollout"), gateID("control-plane"), gateID("topology"))
 	if strings.Contains(topology.Reason, "Deferred") && !rolling.True() {

@@ -23,9 +23,9 @@ func Scaling(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 			continue
 		}
 		var f *analyzer.Fault
-		if created := Condition(set, "MachinesCreated"); created.False() {
+		if created := capi.Condition(set, "MachinesCreated"); created.False() {
 			f = c.ConditionFault("clusterapi/scale-up-blocked", set, created)
-		} else if scaling := Condition(set, "ScalingUp"); scaling.True() && strings.Contains(scaling.Message, "blocked") {
+		} else if scaling := capi.Condition(set, "ScalingUp"); scaling.True() && strings.Contains(scaling.Message, "blocked") {
 			f = c.ConditionFault("clusterapi/scale-up-blocked", set, scaling)
 		}
 		if f = cmp.Or(f, kubernetes.Warning(c, set)); f != nil {
@@ -53,7 +53,7 @@ func Paused(c *analyzer.Context, o *bundle.Object) *analyzer.Fault {
 	}
 	if cluster := o.Graph().Get(kinds.Cluster, o.Namespace, name); cluster.Get("spec.paused").Bool() {
 		return c.Fault("clusterapi/paused", cluster, "", cluster.Get("spec.paused").Cite())
-	} else if paused := Condition(o, "Paused"); paused.True() && (cluster == nil || c.Now().Sub(paused.Since) > resumeLag && !capi.Stale(cluster) && c.Now().Sub(cluster.Edited()) > resumeLag) {
+	} else if paused := capi.Condition(o, "Paused"); paused.True() && (cluster == nil || c.Now().Sub(paused.Since) > resumeLag && !capi.Stale(cluster) && c.Now().Sub(cluster.Edited()) > resumeLag) {
 		return c.ConditionFault("clusterapi/paused", o, paused)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
 	"github.com/firstgate/firstgate/rules/kubernetes"
 )
@@ -15,8 +16,8 @@ import (
 // teardown takes the place of every startup gate: a cluster that is being deleted keeps its last conditions.
 func (k *cluster) teardown() {
 	k.Reached("deletion", "Deletion requested", k.object.Deleted())
-	step := Condition(k.object, "Deleting")
-	if hook := Condition(k.object, "TopologyReconciled"); step.Reason == "WaitingForBeforeDeleteHook" || strings.Contains(hook.Message, "BeforeClusterDelete") {
+	step := capi.Condition(k.object, "Deleting")
+	if hook := capi.Condition(k.object, "TopologyReconciled"); step.Reason == "WaitingForBeforeDeleteHook" || strings.Contains(hook.Message, "BeforeClusterDelete") {
 		f := deleting(k.c, k.object)
 		held := k.c.Fault("clusterapi/cluster-hook", k.object, "", append(f.Evidence, hook.Cite())...)
 		held.Detail, held.State, held.Since = cmp.Or(f.Detail, hook.Message), f.State, f.Since
@@ -62,7 +63,7 @@ func (k *cluster) strayRemovals() {
 // removal adds the gate of an object that has been asked to go.
 func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analyzer.Gate {
 	g := k.gate(name, o, scope...).Began(o.Deleted())
-	if Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
+	if capi.Condition(o, "Deleting").Reason == "DeletionCompleted" && !o.Get("metadata.finalizers.0").Exists() {
 		g.Pass(time.Time{})
 	} else {
 		k.stands(g, cmp.Or(k.pause(o), k.held(o)))
@@ -71,7 +72,7 @@ func (k *cluster) removal(name string, o *bundle.Object, scope ...string) *analy
 }
 
 func (k *cluster) machineRemoval(m Machine, scope ...string) {
-	if Condition(m.Object, "Deleting").Reason == "DeletionCompleted" {
+	if capi.Condition(m.Object, "Deleting").Reason == "DeletionCompleted" {
 		k.removal("machine-deleted", m.Object, scope...)
 		return
 	}
@@ -103,7 +104,7 @@ func (k *cluster) held(o *bundle.Object) *analyzer.Fault {
 	var own *analyzer.Fault
 	if o.Kind.Group == kinds.Cluster.Group || roleOf(o.Kind) == asControlPlane {
 		own = kubernetes.Warning(k.c, o) // their conditions go on to describe the startup
-		if infra := Condition(o, "InfrastructureReady"); infra.False() && strings.Contains(infra.Reason, "Delet") {
+		if infra := capi.Condition(o, "InfrastructureReady"); infra.False() && strings.Contains(infra.Reason, "Delet") {
 			own = cmp.Or(own, unready(k.c, o, infra))
 		}
 	} else if own = provider(k.c, o); own != nil && own.Rule() == "clusterapi/terminal-failure" {

@@ -9,7 +9,9 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/rules/clusterapi"
+	"github.com/firstgate/firstgate/rules/internal/capi"
 	"github.com/firstgate/firstgate/rules/internal/kinds"
+	"github.com/firstgate/firstgate/rules/internal/times"
 	"github.com/firstgate/firstgate/rules/openshift"
 )
 
@@ -35,7 +37,7 @@ func (p *pool) provision() {
 	default:
 		own := k.c.Fault("hypershift/machines-missing", p.Object, fmt.Sprintf("%s has %d of its %d machines", p, have, wanted), summary.Cite())
 		var short time.Time
-		if scaling := clusterapi.Condition(p.workload, "ScalingUp"); scaling.True() {
+		if scaling := capi.Condition(p.workload, "ScalingUp"); scaling.True() {
 			short = scaling.Since
 		} else if ready := p.read("Ready"); ready.False() {
 			short = ready.Since
@@ -59,14 +61,12 @@ type readyNode struct {
 	since time.Time
 }
 
-func latest(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
-
 // lastMove is when a machine of the pool last came, went or became healthy, which shows that a rollout is alive.
 func (p *pool) lastMove() (last time.Time) {
 	for _, m := range slices.Concat(p.machines, p.leaving) {
-		last = latest(latest(last, m.Created()), m.Deleted())
-		if healthy := clusterapi.Condition(m.Object, "NodeHealthy"); healthy.True() {
-			last = latest(last, healthy.Since)
+		last = times.Latest(times.Latest(last, m.Created()), m.Deleted())
+		if healthy := capi.Condition(m.Object, "NodeHealthy"); healthy.True() {
+			last = times.Latest(last, healthy.Since)
 		}
 	}
 	return last
@@ -126,7 +126,7 @@ func (p *pool) instance(g *analyzer.Gate, m clusterapi.Machine) {
 		return
 	}
 	if m.Joined() {
-		g.Began(clusterapi.Condition(m.Object, "InfrastructureReady").Since)
+		g.Began(capi.Condition(m.Object, "InfrastructureReady").Since)
 	}
 	// Azure calls a VM failed that booted and never got its configuration.
 	if strings.Contains(f.Detail, "OSProvisioning") {

@@ -8,8 +8,7 @@ import (
 // skim checks the lines below a key whose value is not written, which are most of a bundle's YAML. It accepts what
 // mapping and sequence do, and is quicker at the usual line: a key, and no more than one word after it.
 func (b *block) skim(indent, depth int) bool {
-	// A level is twice an indent, and one more for a sequence, which may stand at the indent of its key.
-	levels, opens := append(make([]int, 0, 32), 2*indent), true
+	open, bare := append(make(levels, 0, 32), 2*indent), true
 	text, line := b.rest, b.line+1
 	for at := indentOf(text); at < len(text); {
 		if text[at] == '\n' {
@@ -17,63 +16,80 @@ func (b *block) skim(indent, depth int) bool {
 			at = indentOf(text)
 			continue
 		}
-		level, entry := 2*at, strings.HasPrefix(text[at:], "- ")
-		if entry {
-			level++
-		}
-		if level <= levels[0] {
+		level := levelOf(text, at)
+		if level <= open[0] {
 			break
 		}
-		if opens && level > levels[len(levels)-1] {
-			levels = append(levels, level)
-		}
-		for levels[len(levels)-1] > level {
-			levels = levels[:len(levels)-1]
-		}
-		if levels[len(levels)-1] != level {
+		if open = open.move(level, bare); open[len(open)-1] != level {
 			return false
 		}
 		dash := -1
-		for entry {
+		for level%2 == 1 {
 			dash, at = at, at+1+indentOf(text[at+1:])
-			if entry = strings.HasPrefix(text[at:], "- "); entry {
-				levels = append(levels, 2*at+1)
-			}
+			level = levelOf(text, at)
+			open = append(open, level)
 		}
-
-		if length, bare := usualLine(text[at:]); length > 0 {
-			// A deeper line may carry a value on.
-			rest := text[at+length:]
-			if next := indentOf(rest); bare || next <= at && next < len(rest) && rest[next] != '\n' {
-				if dash >= 0 {
-					levels = append(levels, 2*at)
-				}
-				if depth+len(levels) > b.maxDepth {
-					return false
-				}
-				text, line, at, opens = rest, line+1, next, bare
-				continue
-			}
+		if depth+len(open) > b.maxDepth {
+			return false
+		}
+		var length int
+		length, bare = usualLine(text[at:])
+		rest := text[at+length:]
+		// A deeper line may carry a value on.
+		if next := indentOf(rest); bare || length > 0 && next <= at && next < len(rest) && rest[next] != '\n' {
+			text, line, at = rest, line+1, next
+			continue
 		}
 		b.resume(text, line)
-		b.indent, b.text = at, b.raw[at:]
-		_, value, isKey := splitKey(b.text)
-		if isKey && dash >= 0 {
-			levels = append(levels, 2*at)
+		var isKey, ok bool
+		if isKey, bare, ok = b.unusualLine(at, dash); !ok {
+			return false
 		}
-		switch opens = isKey && value == ""; {
-		case depth+len(levels) > b.maxDepth, isKey && b.oddKey(value):
-			return false
-		case opens:
-			b.advance()
-		case isKey && !b.scalar(value, at), !isKey && (dash < 0 || b.text == "" || !b.scalar(b.text, dash)):
-			return false
+		if !isKey {
+			open = open[:len(open)-1] // the dash had a scalar after it, and no mapping
 		}
 		text, line = b.from, b.line
 		at = indentOf(text)
 	}
 	b.resume(text, line)
 	return true
+}
+
+// levels are the open collections. A level is twice an indent, and one more for a sequence, which may stand at the indent of its key.
+type levels []int
+
+func levelOf(text string, indent int) int {
+	if strings.HasPrefix(text[indent:], "- ") {
+		return 2*indent + 1
+	}
+	return 2 * indent
+}
+
+// move closes the collections that are deeper than a level. Below a bare key it may open one.
+func (l levels) move(level int, bare bool) levels {
+	if bare && level > l[len(l)-1] {
+		return append(l, level)
+	}
+	for l[len(l)-1] > level {
+		l = l[:len(l)-1]
+	}
+	return l
+}
+
+// unusualLine reads the current line from an indent on, with the lines of its scalar. dash is the indent of the last dash before that, or -1.
+func (b *block) unusualLine(indent, dash int) (isKey, bare, ok bool) {
+	b.indent, b.text = indent, b.raw[indent:]
+	_, value, isKey := splitKey(b.text)
+	switch {
+	case !isKey:
+		return false, false, dash >= 0 && b.text != "" && b.scalar(b.text, dash)
+	case b.oddKey(value):
+		return true, false, false
+	case value != "":
+		return true, false, b.scalar(value, indent)
+	}
+	b.advance()
+	return true, true, true
 }
 
 // usualLine returns the length of "key:\n", which is bare, or of "key: word\n". For any other line it returns 0.

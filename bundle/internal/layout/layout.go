@@ -113,6 +113,9 @@ func Locate(file string) Place {
 	return place
 }
 
+// Skips reports whether a file need not be opened.
+func Skips(file string) bool { return Locate(file).Role == Ignored }
+
 // Canonical is the path that a file has in the dump whose own archive repeats it.
 func Canonical(file string) string {
 	return strings.ReplaceAll(file, "hypershift-dump.tar.gz!/", "")

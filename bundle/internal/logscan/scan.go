@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"sync"
+
+	"github.com/firstgate/firstgate/bundle/internal/source"
 )
 
 // Bounds on kept lines.
@@ -59,7 +61,7 @@ func (s *Scanner) Scan(r io.Reader, container string, firstLine int) (Result, er
 	buffer, _ := chunks.Get().(*[chunk]byte)
 	defer chunks.Put(buffer)
 	for held, continued := 0, false; ; {
-		n, err := fill(r, buffer[held:])
+		n, err := source.ReadSome(r, buffer[held:])
 		data := buffer[:held+n]
 		end := bytes.LastIndexByte(data, '\n') + 1
 		piece := end == 0 && err == nil
@@ -81,15 +83,6 @@ func (s *Scanner) Scan(r io.Reader, container string, firstLine int) (Result, er
 		state.detach()
 		held, continued = copy(buffer[:], rest), piece
 	}
-}
-
-func fill(r io.Reader, buffer []byte) (n int, err error) {
-	for n < len(buffer) && err == nil {
-		var more int
-		more, err = r.Read(buffer[n:])
-		n += more
-	}
-	return n, err
 }
 
 // withoutColours takes out, in place, the sequences that start with ESC and a bracket.

@@ -37,7 +37,7 @@ func (r *Relay) Fill(from io.Reader) (err error) {
 	for err == nil && !r.closed.Load() {
 		next := filling{}
 		next.buffer, _ = relayed.Get().(*[relayChunk]byte)
-		next.size, err = readSome(from, next.buffer[:])
+		next.size, err = ReadSome(from, next.buffer[:])
 		next.err = err
 		r.filled <- next
 	}
@@ -76,8 +76,8 @@ func (r *Relay) Close() {
 	}
 }
 
-// readSome fills p as far as it can. Unlike io.ReadFull it keeps a clean end apart from a truncated stream's.
-func readSome(r io.Reader, p []byte) (n int, err error) {
+// ReadSome fills p as far as it can. Unlike io.ReadFull it keeps a clean end apart from a truncated stream's.
+func ReadSome(r io.Reader, p []byte) (n int, err error) {
 	for n < len(p) && err == nil {
 		var more int
 		more, err = r.Read(p[n:])

@@ -93,6 +93,17 @@ func (p place) child(name string, size int64) place {
 	return place{path: name, size: size, nesting: p.nesting + 1}
 }
 
+// Input walks a folder or a file, or for "-" the stream, which may be nil.
+func (w *Walker) Input(ctx context.Context, name string, stdin io.Reader) error {
+	switch {
+	case name != "-":
+		return w.Path(ctx, name)
+	case stdin == nil:
+		return errors.New("there is no standard input to read")
+	}
+	return w.Stream(ctx, "stdin", stdin)
+}
+
 // Path walks a folder or a file. Only a refusal or cancellation is an error; damage goes to Lost.
 func (w *Walker) Path(ctx context.Context, name string) error {
 	file, err := os.Open(name)

@@ -64,7 +64,7 @@ func (w *Walker) tar(ctx context.Context, body io.Reader, _ io.ReaderAt, at plac
 func (w *Walker) nextHeader(body io.Reader) (header []byte, skipped bool, err error) {
 	block := make([]byte, tarBlock)
 	for padding := 0; ; padding++ {
-		n, err := readSome(body, block)
+		n, err := ReadSome(body, block)
 		switch {
 		case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // tape drives and downloads pad a gzip file
 			return nil, skipped, nil

@@ -22,10 +22,10 @@ type Coverage struct {
 func Cover(entries []analyzer.Entry, results []*Result) (c Coverage) {
 	found, passed, unmet := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, r := range results {
-		if r.Failed() || r.report == nil {
+		if r.Failed() || r.Report == nil {
 			continue
 		}
-		for _, cluster := range r.report.Clusters {
+		for _, cluster := range r.Report.Clusters {
 			for _, f := range cluster.Findings {
 				found[f.Rule] = true
 			}

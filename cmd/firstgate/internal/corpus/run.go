@@ -34,7 +34,8 @@ type Result struct {
 	// Updated is set once Update has rewritten the expectation.
 	Updated bool
 
-	report *analyzer.Report
+	// Report is nil where the case could not be run.
+	Report *analyzer.Report
 	// unsound counts the last differences, which no expectation can make right.
 	unsound int
 }
@@ -92,7 +93,7 @@ func (r *Runner) run(ctx context.Context, result *Result) error {
 	if len(report.Clusters) == 0 && len(unsound) == 0 {
 		return errors.New("its bundle holds nothing to analyze")
 	}
-	result.report, result.unsound = report, len(unsound)
+	result.Report, result.unsound = report, len(unsound)
 	if expect := result.step().Expect; len(expect) > 0 {
 		result.Differences = expect.compare(report)
 	} else {

@@ -23,11 +23,11 @@ func (r *Result) Explain() string {
 	for _, d := range rows {
 		fmt.Fprintf(&out, "%-*s   %-*s   %s\n", what, d.What, expected, d.Expected, d.Got)
 	}
-	for i := range r.report.Clusters {
-		c := &r.report.Clusters[i]
+	for i := range r.Report.Clusters {
+		c := &r.Report.Clusters[i]
 		fmt.Fprintf(&out, "%s is %s: %s\n", subjectName(c), c.Verdict, c.Summary)
 	}
-	for _, problem := range r.report.Bundle.Problems {
+	for _, problem := range r.Report.Bundle.Problems {
 		if problem.File != "" {
 			fmt.Fprintf(&out, "not read: %s: %s\n", problem.File, problem.Message)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/fixture"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/prose"
 )
 
 // Update rewrites the expectation of each case that differs from its report. The rest of its file stays as it is.
@@ -37,7 +37,7 @@ func (f *caseFile) update(results []*Result) (err error) {
 		text = asComment(text) + preamble
 	}
 	for _, r := range results {
-		if text, err = withExpect(text, r.variant, r.step().Expect.revised(r.report)); err != nil {
+		if text, err = withExpect(text, r.variant, r.step().Expect.revised(r.Report)); err != nil {
 			return fmt.Errorf("%s: %w", f.path, err)
 		}
 	}
@@ -168,7 +168,7 @@ func (e expectation) node(old *yaml.Node) *yaml.Node {
 func Header(report *analyzer.Report, at time.Time) (string, error) {
 	var text string
 	for _, c := range report.Clusters {
-		text += "# " + wrap.Text(c.Summary, 110, "# ") + "\n"
+		text += "# " + prose.Wrap(c.Summary, 110, "# ") + "\n"
 	}
 	if text += preamble; !at.IsZero() {
 		text += "at: " + at.UTC().Format(time.RFC3339Nano) + "\n"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/prose"
 )
 
 // WriteJSON prints every group with all its members.
@@ -26,7 +26,7 @@ func (f *Fleet) WriteText(w io.Writer, width int, verbose bool) error {
 	var out strings.Builder
 	line := func(label, text string) {
 		const indent = "        "
-		fmt.Fprintf(&out, "  %-6s%s\n", label, wrap.Text(text, width-len(indent), indent))
+		fmt.Fprintf(&out, "  %-6s%s\n", label, prose.Wrap(text, width-len(indent), indent))
 	}
 	out.WriteString(f.headline() + "\n")
 	for _, g := range f.Groups {
@@ -71,9 +71,9 @@ func (f *Fleet) headline() string {
 			counts = append(counts, fmt.Sprintf("%d %s", n, verdict))
 		}
 	}
-	text := strings.TrimSuffix(count(f.Clusters, "cluster")+" in "+count(f.Inputs-len(f.Unread), "input")+": "+strings.Join(counts, ", "), ": ")
+	text := strings.TrimSuffix(prose.Count(f.Clusters, "cluster")+" in "+prose.Count(f.Inputs-len(f.Unread), "input")+": "+strings.Join(counts, ", "), ": ")
 	if len(f.Unread) > 0 {
-		text += "; " + count(len(f.Unread), "input") + " not read"
+		text += "; " + prose.Count(len(f.Unread), "input") + " not read"
 	}
 	return text
 }
@@ -87,11 +87,4 @@ func (f *Fleet) title(g *Group) string {
 		text += " on " + g.Rule
 	}
 	return text + "  [" + g.Fingerprint + "]"
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/firstgate/firstgate/analyzer"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/prose"
 )
 
 // Explain prints the entries that a text stands for, wrapped to a width unless that is 0.
@@ -143,7 +143,7 @@ func (p *page) line(label string, texts ...string) {
 			continue
 		}
 		indent := strings.Repeat(" ", len(lead))
-		p.out.WriteString(lead + wrap.Text(text, p.width-len(lead), indent) + "\n")
+		p.out.WriteString(lead + prose.Wrap(text, p.width-len(lead), indent) + "\n")
 		lead = indent
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/prose"
 )
 
 // The classes of an entry.
@@ -55,10 +56,8 @@ func OfPacks(entries []analyzer.Entry, packs []string) ([]analyzer.Entry, error)
 func Count(entries []analyzer.Entry) string {
 	var counts []string
 	for _, class := range []string{gate, rule, signature, condition, term} {
-		if n := len(ofClass(entries, class)); n == 1 {
-			counts = append(counts, "1 "+class)
-		} else if n > 1 {
-			counts = append(counts, fmt.Sprintf("%d %ss", n, class))
+		if n := len(ofClass(entries, class)); n > 0 {
+			counts = append(counts, prose.Count(n, class))
 		}
 	}
 	return strings.Join(counts, ", ")

@@ -25,23 +25,23 @@ func markdown(entries []analyzer.Entry) string {
 		own := where(entries, func(e analyzer.Entry) bool { return e.Pack == pack })
 		fmt.Fprintf(&out, "\n## %s\n", pack)
 		section(&out, ofClass(own, gate), []string{"Gate", "Stage", "Waits for", "Passes when", "Settings"}, func(e analyzer.Entry) []string {
-			return []string{code(e.ID), prose(e.Stage), prose(strings.ReplaceAll(e.Summary, "{name}", "NAME")), prose(e.Explanation), settings(e)}
+			return []string{code(e.ID), markdownText(e.Stage), markdownText(strings.ReplaceAll(e.Summary, "{name}", "NAME")), markdownText(e.Explanation), settings(e)}
 		})
 		section(&out, ofClass(own, rule), []string{"Rule", "Meaning", "Advice", "Settings"}, func(e analyzer.Entry) []string {
-			return []string{code(e.ID), prose(summary(e) + " " + e.Explanation), prose(e.Advice), settings(e)}
+			return []string{code(e.ID), markdownText(summary(e) + " " + e.Explanation), markdownText(e.Advice), settings(e)}
 		})
 		section(&out, ofClass(own, signature), []string{"Signature", "Text", "Meaning", "Advice", "Settings"}, func(e analyzer.Entry) []string {
-			return []string{code(e.ID), code(e.Contains...), prose(summary(e) + " " + e.Explanation), prose(e.Advice), settings(e)}
+			return []string{code(e.ID), code(e.Contains...), markdownText(summary(e) + " " + e.Explanation), markdownText(e.Advice), settings(e)}
 		})
 		section(&out, ofClass(own, condition), []string{"Condition", "Status", "Reported by"}, func(e analyzer.Entry) []string {
 			var reported []string
 			for _, id := range rulesOf(e) {
-				reported = append(reported, code(id)+" for "+prose(reasonsFor(e, id)))
+				reported = append(reported, code(id)+" for "+markdownText(reasonsFor(e, id)))
 			}
-			return []string{code(e.ID), prose(e.Summary), strings.Join(reported, "<br>")}
+			return []string{code(e.ID), markdownText(e.Summary), strings.Join(reported, "<br>")}
 		})
 		section(&out, ofClass(own, term), []string{"Term", "Meaning", "See"}, func(e analyzer.Entry) []string {
-			return []string{code(e.ID), prose(e.Summary), code(e.See...)}
+			return []string{code(e.ID), markdownText(e.Summary), code(e.See...)}
 		})
 	}
 	return out.String()
@@ -60,7 +60,7 @@ func section(out *strings.Builder, entries []analyzer.Entry, heads []string, cel
 func settings(e analyzer.Entry) string {
 	var all []string
 	if e.Class == signature && e.Stage != "" {
-		all = append(all, "stage "+prose(e.Stage))
+		all = append(all, "stage "+markdownText(e.Stage))
 	}
 	for _, detail := range e.Details {
 		switch {
@@ -70,7 +70,7 @@ func settings(e analyzer.Entry) string {
 		case detail.Name == "severity":
 			all = append(all, detail.Value)
 		default:
-			all = append(all, detail.Name+" "+prose(detail.Value))
+			all = append(all, detail.Name+" "+markdownText(detail.Value))
 		}
 	}
 	return strings.Join(all, "; ")
@@ -78,7 +78,7 @@ func settings(e analyzer.Entry) string {
 
 var markup = strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`)
 
-func prose(text string) string { return markup.Replace(strings.Join(strings.Fields(text), " ")) }
+func markdownText(text string) string { return markup.Replace(strings.Join(strings.Fields(text), " ")) }
 
 func code(texts ...string) string {
 	spans := make([]string, len(texts))

@@ -12,8 +12,8 @@ import (
 	"github.com/firstgate/firstgate/analyzer"
 	"github.com/firstgate/firstgate/bundle"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/printer"
+	"github.com/firstgate/firstgate/cmd/firstgate/internal/prose"
 	"github.com/firstgate/firstgate/cmd/firstgate/internal/view"
-	"github.com/firstgate/firstgate/cmd/firstgate/internal/wrap"
 )
 
 // Options say how a tree is drawn.
@@ -196,5 +196,5 @@ func (d *drawing) write(out *strings.Builder) {
 
 // fit breaks inside a word only where that is longer than a line.
 func fit(text string, width int) string {
-	return ansi.Hardwrap(wrap.Text(text, width, ""), width, false)
+	return ansi.Hardwrap(prose.Wrap(text, width, ""), width, false)
 }

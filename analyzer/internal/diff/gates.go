@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
 )
 
 // row holds the gates that stand for one another: one on each side, or, between two clusters, such as all their Machines.
@@ -14,11 +15,6 @@ type row struct {
 	id     string
 	sides  [2][]analyzer.GateResult
 	folded bool
-}
-
-func family(id string) string {
-	gate, _, _ := strings.Cut(id, ":")
-	return gate
 }
 
 // key is a gate's id without the cluster's name, with which the names of its pools start.
@@ -52,8 +48,8 @@ func align(a, b subject, same bool) []*row {
 	for _, side := range sides {
 		for _, g := range subjects[side].Gates {
 			key, r := subjects[side].key(g.ID), &row{id: g.ID}
-			if !same && !keys[1-side][key] && g.ID != family(g.ID) {
-				key, r.id, r.folded = family(g.ID), family(g.ID), true
+			if !same && !keys[1-side][key] && g.ID != gateid.Family(g.ID) {
+				key, r.id, r.folded = gateid.Family(g.ID), gateid.Family(g.ID), true
 			}
 			if byKey[key] == nil {
 				byKey[key], rows = r, append(rows, r)

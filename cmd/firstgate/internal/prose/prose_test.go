@@ -1,11 +1,11 @@
-package wrap
+package prose
 
 import "testing"
 
-func TestText(t *testing.T) {
+func TestWrap(t *testing.T) {
 	const text = "pod kube-apiserver is not  ready"
 	for width, want := range map[int]string{0: "pod kube-apiserver is not ready", 6: "pod\n>kube-apiserver\n>is not\n>ready"} {
-		if got := Text(text, width, ">"); got != want {
+		if got := Wrap(text, width, ">"); got != want {
 			t.Errorf("at width %d: got %q, want %q", width, got, want)
 		}
 	}

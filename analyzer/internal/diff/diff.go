@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/firstgate/firstgate/analyzer"
+	"github.com/firstgate/firstgate/analyzer/internal/gateid"
 )
 
 const schema = "firstgate.diff/v1"
@@ -207,5 +208,5 @@ func sameCause(a subject, f analyzer.Finding, b subject, g analyzer.Finding) boo
 		}
 	}
 	x, y := cmp.Or(f.Gates...), cmp.Or(g.Gates...)
-	return family(x) == family(y) && !b.has(a.key(x)) && !a.has(b.key(y))
+	return gateid.Family(x) == gateid.Family(y) && !b.has(a.key(x)) && !a.has(b.key(y))
 }
