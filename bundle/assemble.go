@@ -23,42 +23,44 @@ func assemble(files []*file) *Bundle {
 	b.management = newGraph(b, "", home{})
 	b.captured = sync.OnceValue(b.captureTime)
 
-	runs := map[*Graph]map[home][]layout.Place{}
-	graphOf := b.divide(files)
-	sizes := map[*Graph]int{}
+	b.divide(files)
+	filesOf := map[*Graph][]*file{}
 	for _, f := range files {
-		sizes[graphOf[f]] += len(f.objects)
-	}
-	for g, size := range sizes {
-		g.objects = make(map[key]*Object, size)
-	}
-	for _, f := range files {
-		g := graphOf[f]
-		g.absorb(f)
+		filesOf[f.graph] = append(filesOf[f.graph], f)
 		if f.stamp.After(b.stamp) {
 			b.stamp = f.stamp
 		}
-		if runs[g] == nil {
-			runs[g] = map[home][]layout.Place{}
-		}
-		// Where only the content can tell what a file is, it must have told.
-		if f.place.Layout != "" && (f.place.Role != layout.Guess || f.hasList) {
-			runs[g][f.home()] = append(runs[g][f.home()], f.place)
-		}
 	}
 	for _, g := range b.Graphs() {
-		g.index()
-		for _, places := range runs[g] {
-			for _, scope := range layout.Collected(layout.Census{Files: places, Names: g.names}) {
-				g.listed[scope] = true
-			}
-		}
+		g.fill(filesOf[g])
 		for id := range g.skipped {
 			b.unread[id.kind]++
 		}
 	}
-	b.report(files, graphOf)
+	b.report(files)
 	return b
+}
+
+func (g *Graph) fill(files []*file) {
+	size, runs := 0, map[home][]*layout.Place{}
+	for _, f := range files {
+		size += len(f.objects)
+		// Where only the content can tell what a file is, it must have told.
+		if f.place.Layout != "" && (f.place.Role != layout.Guess || f.hasList) {
+			runs[f.home()] = append(runs[f.home()], &f.place)
+		}
+	}
+	g.objects = make(map[key]*Object, size)
+	for _, f := range files {
+		g.absorb(f)
+	}
+	g.index(files)
+	g.attributeLogs()
+	for _, places := range runs {
+		for _, scope := range layout.Collected(layout.Census{Files: places, Names: g.names}) {
+			g.listed[scope] = true
+		}
+	}
 }
 
 // withoutCopies drops a file whose twin is whole: one in an archive that lies unpacked beside it,
@@ -87,10 +89,13 @@ func withoutCopies(files []*file) []*file {
 // absorb adds a file. Of several copies of an object the highest resourceVersion wins, then the first path.
 func (g *Graph) absorb(f *file) {
 	for _, o := range f.objects {
-		if old := g.objects[o.key()]; old == nil || o.version > old.version {
-			o.graph = g
-			g.objects[o.key()] = o
+		if old := g.objects[o.key()]; old != nil {
+			if o.version <= old.version {
+				continue
+			}
+			old.graph = nil
 		}
+		o.graph, g.objects[o.key()] = g, o
 	}
 	for _, id := range f.skipped {
 		g.skipped[id] = true
@@ -104,10 +109,14 @@ func (g *Graph) absorb(f *file) {
 	}
 }
 
-func (g *Graph) index() {
-	for _, o := range g.objects {
-		id := key{kind: o.Kind, namespace: o.Namespace}
-		g.lists[id] = append(g.lists[id], o)
+// index goes by the files, in which objects are mostly sorted already.
+func (g *Graph) index(files []*file) {
+	for _, f := range files {
+		for _, o := range f.objects {
+			if id := (key{kind: o.Kind, namespace: o.Namespace}); o.graph == g {
+				g.lists[id] = append(g.lists[id], o)
+			}
+		}
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(g.lists), func(a, b key) int { return strings.Compare(a.namespace, b.namespace) }) {
 		slices.SortFunc(g.lists[id], func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
@@ -115,7 +124,6 @@ func (g *Graph) index() {
 			g.lists[all] = append(g.lists[all], g.lists[id]...)
 		}
 	}
-	g.attributeLogs()
 }
 
 func (g *Graph) names(resource string) []string {

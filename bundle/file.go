@@ -22,6 +22,8 @@ type file struct {
 	place       layout.Place
 	// apart is set where it is read and parsed on one goroutine.
 	apart bool
+	// graph is set after the pass.
+	graph *Graph
 
 	objects []*Object
 	skipped []key

@@ -36,7 +36,7 @@ func judgeUnfinished(files []*file) {
 }
 
 // report lists the problems, and takes what each may have cost out of the coverage.
-func (b *Bundle) report(files []*file, graphOf map[*file]*Graph) {
+func (b *Bundle) report(files []*file) {
 	collectors := map[home]bool{}
 	for _, f := range files {
 		if f.place.Role == layout.Objects {
@@ -58,7 +58,7 @@ func (b *Bundle) report(files []*file, graphOf map[*file]*Graph) {
 			continue
 		}
 		stray := f.within(collectors)
-		if f.foreign && stray || graphOf[f].madeUpFor(f) {
+		if f.foreign && stray || f.graph.madeUpFor(f) {
 			continue
 		}
 		if !f.cut {
@@ -66,7 +66,7 @@ func (b *Bundle) report(files []*file, graphOf map[*file]*Graph) {
 				add(f, message)
 			}
 		}
-		b.recordLoss(f, graphOf[f], stray)
+		b.recordLoss(f, stray)
 	}
 }
 
@@ -90,8 +90,8 @@ func (g *Graph) madeUpFor(f *file) bool {
 var everything = layout.Scope{Resource: layout.Any, Namespace: layout.Any}
 
 // recordLoss notes what a failed file may have held. A stray one lies among a collector's files, and is none of them.
-func (b *Bundle) recordLoss(f *file, g *Graph, stray bool) {
-	switch place := f.place; {
+func (b *Bundle) recordLoss(f *file, stray bool) {
+	switch g, place := f.graph, f.place; {
 	case f.open:
 		// The rest of an archive can belong to any cluster, but for that of a guest's own archive.
 		ofGuest := strings.HasPrefix(layout.Locate(f.path+"!/file").Cluster, layout.Guest) && (g.guest() || stray)

@@ -55,8 +55,8 @@ func (f *file) rootByPath() root {
 	return r
 }
 
-// divide makes a graph for each cluster, and returns each file's.
-func (b *Bundle) divide(files []*file) map[*file]*Graph {
+// divide makes a graph for each cluster, and gives each file its own.
+func (b *Bundle) divide(files []*file) {
 	roots := make([]root, len(files))
 	for i, f := range files {
 		roots[i] = f.rootByPath()
@@ -64,15 +64,14 @@ func (b *Bundle) divide(files []*file) map[*file]*Graph {
 	unwrapManagement(files, roots)
 	separateByID(files, roots)
 
-	graphs, graphOf := map[root]*Graph{{}: b.management}, make(map[*file]*Graph, len(files))
+	graphs := map[root]*Graph{{}: b.management}
 	for i, r := range roots {
 		if graphs[r] == nil {
 			graphs[r] = newGraph(b, r.cluster, r.home)
 			b.others = append(b.others, graphs[r])
 		}
-		graphOf[files[i]] = graphs[r]
+		files[i].graph = graphs[r]
 	}
-	return graphOf
 }
 
 // unwrapManagement corrects what a folder's name only suggests. A guest that no dump surrounds is a

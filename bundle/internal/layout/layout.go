@@ -55,14 +55,14 @@ type Place struct {
 
 // Census is what one run of a collector left.
 type Census struct {
-	Files []Place
+	Files []*Place
 	// Names lists the objects of a cluster-scoped resource.
 	Names func(resource string) []string
 }
 
 // Has reports whether some file holds the resource in the namespace.
 func (c Census) Has(resource, namespace string) bool {
-	return slices.ContainsFunc(c.Files, func(p Place) bool {
+	return slices.ContainsFunc(c.Files, func(p *Place) bool {
 		return p.Role == Objects && p.Resource == resource && (namespace == Any || p.Namespace == namespace)
 	})
 }
