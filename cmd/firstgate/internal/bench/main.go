@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 )
 
 func main() {
@@ -18,7 +19,8 @@ func main() {
 	var s suite
 	flag.StringVar(&s.binary, "binary", "bin/firstgate", "the program to measure")
 	flag.StringVar(&s.bundles, "bundles", "../shared/bundles", "the labelled bundles")
-	flag.IntVar(&s.runs, "runs", 7, "how often to run each command; the median counts")
+	flag.IntVar(&s.least.runs, "runs", 7, "how often to run each command, at least; the median counts")
+	flag.DurationVar(&s.least.time, "time", 30*time.Second, "how long to measure each row, at least")
 	flag.Parse()
 	if err := s.print(); err != nil {
 		log.Fatal("bench: ", err)
@@ -27,7 +29,7 @@ func main() {
 
 type suite struct {
 	binary, bundles, scratch string
-	runs                     int
+	least                    effort
 }
 
 // row is one comparison.
@@ -46,14 +48,15 @@ func (s *suite) print() (err error) {
 		return err
 	}
 	defer os.RemoveAll(s.scratch) //nolint:errcheck // the result does not depend on it
-	fmt.Printf("%s/%s, %d cores, median of %d runs in turn\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.runs)
+	fmt.Printf("%s/%s, %d cores, median of at least %d runs in turn, and %s, for each row\n\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.least.runs, s.least.time)
 	fmt.Println("| Work | firstgate | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
 	for _, r := range s.rows() {
 		first, second, err := r.prepare()
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.work, err)
 		}
-		ours, other, err := sideBySide(s.runs, first, second)
+		ours, other, err := sideBySide(s.least, first, second)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.work, err)
 		}

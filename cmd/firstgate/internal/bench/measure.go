@@ -17,10 +17,16 @@ type cost struct{ seconds, megabytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.3f s, %.0f MB", c.seconds, c.megabytes) }
 
+// effort is how much to measure. Short commands need many runs for a steady median.
+type effort struct {
+	runs int
+	time time.Duration
+}
+
 // sideBySide runs two commands in turn, so that a busy moment costs both alike. The first round only warms the caches.
-func sideBySide(runs int, first, second []string) (a, b cost, err error) {
+func sideBySide(least effort, first, second []string) (a, b cost, err error) {
 	var seconds, megabytes [2][]float64
-	for round := range runs + 1 {
+	for round, start := 0, time.Now(); round <= least.runs || time.Since(start) < least.time; round++ {
 		for i, command := range [][]string{first, second} {
 			c, err := measure(command)
 			if err != nil {
