@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,9 +19,6 @@ const (
 
 // errReached ends a command whose result has been printed, and calls for exit code 1.
 var errReached = errors.New("the result reached the threshold")
-
-// version is set by the linker in a release.
-var version string
 
 // commands holds the constructor that each command's file adds.
 var commands []func() *cobra.Command
@@ -55,14 +51,4 @@ func newRoot() *cobra.Command {
 	}
 	nameAsPlugin(root)
 	return root
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "devel"
 }
