@@ -95,6 +95,16 @@ func TestPageInABrowser(t *testing.T) {
 		b.want(`[shown(".cluster"), $("#c17 .panel h3").textContent].join()`, "1,store")
 	})
 
+	for width, inFirstRow := range map[int]string{1200: "11", 1024: "6"} {
+		b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false})
+		run("no stage stands alone in a row of "+inFirstRow, page, func() {
+			b.eval(`$(".stages li span").textContent = "guest convergence"`)
+			b.eval(`$(".stages").replaceChildren(...Array.from({length: 11}, () => $(".stages li").cloneNode(true)))`)
+			b.want(`[...$(".stages").children].filter((stage) => stage.offsetTop === $(".stages li").offsetTop).length`, inFirstRow)
+		})
+		b.t = t
+	}
+
 	b.call("Emulation.setDeviceMetricsOverride", params{"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false})
 	for _, o := range slices.DeleteFunc(outputs(), func(o output) bool { return o.format != "html" }) {
 		run("hostile and narrow "+o.name, tainted(t, o, hostile[0]+hostile[1]+strings.Repeat("x", 80)), func() {
